@@ -1,0 +1,24 @@
+//! Dice that an earlier action rolled, offered again by purpose, sides and order.
+
+use crate::event::{Action, Rolled};
+
+#[derive(Debug, Clone, Default)]
+pub struct Carried {
+    /// Each roll with its `seq`, and how many of its faces have been taken.
+    rolls: Vec<(u64, Rolled, usize)>,
+}
+
+impl Carried {
+    pub fn from_action(action: &Action) -> Self {
+        Self { rolls: action.rolls().map(|(seq, rolled)| (seq, rolled.clone(), 0)).collect() }
+    }
+
+    /// The next unused face of this kind, and the `seq` that it came from.
+    pub fn take(&mut self, sides: u32, purpose: &str) -> Option<(u64, u32)> {
+        let (seq, rolled, taken) = self.rolls.iter_mut().find(|(_, rolled, taken)| {
+            rolled.sides == sides && rolled.purpose == purpose && *taken < rolled.faces.len()
+        })?;
+        *taken += 1;
+        Some((*seq, rolled.faces[*taken - 1]))
+    }
+}

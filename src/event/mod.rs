@@ -1,0 +1,229 @@
+//! Every kind of event in the log. Events are facts: they hold results, never rules.
+
+mod campaign;
+mod dice;
+mod fight;
+mod nights;
+mod people;
+mod play;
+mod working;
+
+#[cfg(test)]
+mod catalogue;
+
+pub use {campaign::*, dice::*, fight::*, nights::*, people::*, play::*, working::*};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The version of every kind's body. When one changes, `Event::parse` upgrades the older bodies.
+pub const VERSION: u32 = 1;
+
+/// Declares the body of an event, or a part of one.
+macro_rules! body {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        pub struct $name { $($(#[$field_meta])* pub $field: $type),* }
+    )*};
+}
+pub(crate) use body;
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+macro_rules! kinds {
+    ($($kind:literal => $name:ident),* $(,)?) => {
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
+        #[serde(untagged)]
+        pub enum Event { $($name($name)),* }
+
+        /// Every kind that may follow a `declared` event.
+        pub const KINDS: &[&str] = &[$($kind),*];
+
+        $(impl From<$name> for Event {
+            fn from(body: $name) -> Self {
+                Self::$name(body)
+            }
+        })*
+
+        impl Event {
+            pub fn kind(&self) -> &'static str {
+                match self { $(Self::$name(_) => $kind),* }
+            }
+
+            pub fn parse(kind: &str, version: u32, body: &str) -> Result<Self> {
+                match kind {
+                    $($kind => parse_body(kind, version, body).map(Self::$name),)*
+                    _ => Err(Error::newer(format_args!("it has an event of the kind \"{kind}\""))),
+                }
+            }
+
+            #[cfg(test)]
+            fn schemas(generator: &mut schemars::SchemaGenerator) -> Vec<(&'static str, schemars::Schema)> {
+                vec![$(($kind, generator.subschema_for::<$name>())),*]
+            }
+        }
+    };
+}
+
+kinds! {
+    "campaign_started" => CampaignStarted,
+    "about_set" => AboutSet,
+    "rule_changed" => RuleChanged,
+    "house_rule_written" => HouseRuleWritten,
+    "defined" => Defined,
+    "undone" => Undone,
+    "overridden" => Overridden,
+    "disputed" => Disputed,
+    "commented" => Commented,
+    "ruled" => Ruled,
+    "key_sealed" => KeySealed,
+    "key_salted" => KeySalted,
+    "key_revealed" => KeyRevealed,
+    "key_abandoned" => KeyAbandoned,
+    "rolled" => Rolled,
+    "totalled" => Totalled,
+    "concealed" => Concealed,
+    "revealed" => Revealed,
+    "player_added" => PlayerAdded,
+    "player_left" => PlayerLeft,
+    "player_returned" => PlayerReturned,
+    "player_renamed" => PlayerRenamed,
+    "player_dice_chosen" => PlayerDiceChosen,
+    "character_added" => CharacterAdded,
+    "character_assigned" => CharacterAssigned,
+    "character_retired" => CharacterRetired,
+    "foe_added" => FoeAdded,
+    "foe_removed" => FoeRemoved,
+    "figure_renamed" => FigureRenamed,
+    "sheet_changed" => SheetChanged,
+    "night_planned" => NightPlanned,
+    "night_started" => NightStarted,
+    "night_ended" => NightEnded,
+    "night_recorded" => NightRecorded,
+    "night_cancelled" => NightCancelled,
+    "night_summarised" => NightSummarised,
+    "attendance_marked" => AttendanceMarked,
+    "pool_rated" => PoolRated,
+    "pool_removed" => PoolRemoved,
+    "pool_changed" => PoolChanged,
+    "spent" => Spent,
+    "adjusted" => Adjusted,
+    "damaged" => Damaged,
+    "injured" => Injured,
+    "condition_gained" => ConditionGained,
+    "condition_lost" => ConditionLost,
+    "marker_set" => MarkerSet,
+    "tokens_awarded" => TokensAwarded,
+    "token_taken" => TokenTaken,
+    "tokens_lost" => TokensLost,
+    "resolved" => Resolved,
+    "noted" => Noted,
+    "scene_started" => SceneStarted,
+    "time_passed" => TimePassed,
+    "adventure_ended" => AdventureEnded,
+    "fight_started" => FightStarted,
+    "fight_joined" => FightJoined,
+    "fight_left" => FightLeft,
+    "fight_ended" => FightEnded,
+    "round_started" => RoundStarted,
+    "turn_taken" => TurnTaken,
+    "turn_given" => TurnGiven,
+    "initiative_set" => InitiativeSet,
+}
+
+pub fn parse_body<T: serde::de::DeserializeOwned>(
+    kind: &str,
+    version: u32,
+    body: &str,
+) -> Result<T> {
+    if version > VERSION {
+        return Err(Error::newer(format_args!("it has version {version} of the event \"{kind}\"")));
+    }
+    serde_json::from_str(body).map_err(|cause| {
+        Error::new(format!("its \"{kind}\" event cannot be read: {cause}"))
+            .hint("run `rollbook audit`, and restore a backup if the log is damaged")
+            .of_kind(ErrorKind::Storage)
+    })
+}
+
+/// Compact JSON. Bodies, commands and states have only string keys, so this cannot fail.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("every map has string keys")
+}
+
+impl Event {
+    /// Whether taking this event away could change a later decision.
+    pub fn changes_state(&self) -> bool {
+        !matches!(
+            self,
+            Self::Rolled(_)
+                | Self::Totalled(_)
+                | Self::Resolved(_)
+                | Self::Noted(_)
+                | Self::Concealed(_)
+                | Self::Overridden(_)
+                | Self::HouseRuleWritten(_)
+        )
+    }
+
+    /// Whether its action is part of the record itself, which `undo` passes over.
+    pub fn is_permanent(&self) -> bool {
+        matches!(
+            self,
+            Self::CampaignStarted(_)
+                | Self::Undone(_)
+                | Self::Revealed(_)
+                | Self::KeyAbandoned(_)
+                | Self::Disputed(_)
+                | Self::Commented(_)
+                | Self::Ruled(_)
+        )
+    }
+}
+
+/// One command and all that came of it.
+#[derive(Debug, Clone)]
+pub struct Action {
+    pub number: u64,
+    /// The `seq` of its `declared` event. The others follow it.
+    pub seq: u64,
+    pub at: String,
+    pub declared: Declared,
+    pub events: Vec<Event>,
+}
+
+impl Action {
+    /// Each event after the declaration, with its `seq`.
+    pub fn numbered(&self) -> impl Iterator<Item = (u64, &Event)> {
+        (self.seq + 1..).zip(&self.events)
+    }
+
+    pub fn rolls(&self) -> impl Iterator<Item = (u64, &Rolled)> {
+        self.numbered().filter_map(|(seq, event)| match event {
+            Event::Rolled(rolled) => Some((seq, rolled)),
+            _ => None,
+        })
+    }
+
+    pub fn has(&self, kind: &str) -> bool {
+        self.events.iter().any(|event| event.kind() == kind)
+    }
+
+    pub fn changes_state(&self) -> bool {
+        self.events.iter().any(Event::changes_state)
+    }
+
+    pub fn is_permanent(&self) -> bool {
+        self.events.iter().any(Event::is_permanent)
+    }
+
+    pub fn undoes(&self) -> Option<&Undone> {
+        self.events.iter().find_map(|event| match event {
+            Event::Undone(undone) => Some(undone),
+            _ => None,
+        })
+    }
+}

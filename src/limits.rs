@@ -1,0 +1,19 @@
+//! The stated bound on everything that a user can make large.
+
+pub const DICE: usize = 1_000;
+pub const SIDES: u32 = 1_000_000;
+pub const NESTING: usize = 32;
+pub const EXPRESSION_CHARS: usize = 1_000;
+pub const NAME_CHARS: usize = 100;
+pub const TEXT_BYTES: usize = 64 * 1024;
+pub const FILE_BYTES: u64 = 64 * 1024 * 1024;
+/// Any number that is typed: a pool, a spend, a modifier.
+pub const NUMBER: i32 = 1_000_000;
+/// A running total, such as a pool after many adjustments.
+pub const TOTAL: i64 = 1_000_000_000;
+/// Foes added, or nights planned, by one command.
+pub const COPIES: u32 = 1_000;
+/// Players on the roster, and entries on one sheet.
+pub const ENTRIES: usize = 1_000;
+/// Tries of one `what-if`.
+pub const RUNS: u32 = 100_000;

@@ -1,0 +1,84 @@
+//! The SQLite file: an append-only, hash-chained table of events. Only this module knows SQL.
+
+mod chain;
+mod fault;
+mod file;
+mod private;
+mod read;
+mod snapshots;
+mod transfer;
+
+pub use chain::{Receipt, Row, Tip};
+pub use file::{EXTENSION, NewFile};
+pub use read::{Key, Rows};
+pub use snapshots::Snapshot;
+pub use transfer::{is_export, is_sqlite};
+
+use crate::error::Result;
+use rusqlite::{Connection, params};
+use std::path::{Path, PathBuf};
+
+pub struct Log {
+    db: Connection,
+    path: PathBuf,
+}
+
+impl Log {
+    /// Takes the write lock at once: a deferred transaction would not wait for another writer.
+    pub fn begin(&self) -> Result<()> {
+        self.refuse_read_only()?;
+        self.sql(|db| db.execute_batch("BEGIN IMMEDIATE"))
+    }
+
+    pub fn commit(&self) -> Result<()> {
+        self.sql(|db| db.execute_batch("COMMIT"))
+    }
+
+    pub fn roll_back(&self) {
+        // If this fails, SQLite has rolled back already or will from the journal.
+        let _ = self.db.execute_batch("ROLLBACK");
+    }
+
+    pub fn is_writing(&self) -> bool {
+        !self.db.is_autocommit()
+    }
+
+    pub fn append(&self, row: &Row) -> Result<()> {
+        self.sql(|db| {
+            let mut insert =
+                db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+            let (seq, action, kind) = (signed(row.seq), signed(row.action), row.kind.as_str());
+            insert.execute(params![
+                seq,
+                action,
+                row.at.as_str(),
+                kind,
+                row.version,
+                row.body,
+                row.hash
+            ])
+        })?;
+        Ok(())
+    }
+
+    fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.db).map_err(|cause| fault::explain(&self.path, &cause))
+    }
+
+    /// As `sql`, for a table that a shared copy does not have.
+    fn sql_if<T>(
+        &self,
+        table: &str,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        use rusqlite::OptionalExtension;
+        self.sql(|db| {
+            let mut find = db.prepare_cached("SELECT 1 FROM sqlite_schema WHERE name = ?")?;
+            if find.exists([table])? { work(db).optional() } else { Ok(None) }
+        })
+    }
+}
+
+fn signed(number: u64) -> i64 {
+    i64::try_from(number).unwrap_or(i64::MAX)
+}

@@ -1,0 +1,51 @@
+//! The tables that only the GM's own file and its backups hold.
+
+use super::{Log, signed};
+use crate::error::Result;
+use rusqlite::Params;
+
+const SCHEMA: &str = "
+CREATE TABLE IF NOT EXISTS private_seed (id INTEGER PRIMARY KEY, master BLOB NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS private_secrets (action INTEGER PRIMARY KEY, payload TEXT NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS private_settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+";
+
+impl Log {
+    fn store(&self, statement: &str, params: impl Params) -> Result<()> {
+        self.sql(|db| {
+            db.execute_batch(SCHEMA).and_then(|()| db.execute(statement, params)).map(drop)
+        })
+    }
+
+    pub fn seed(&self) -> Result<Option<[u8; 32]>> {
+        self.sql_if("private_seed", |db| {
+            db.query_row("SELECT master FROM private_seed", [], |row| row.get(0))
+        })
+    }
+
+    pub fn store_seed(&self, master: &[u8; 32]) -> Result<()> {
+        self.store("INSERT OR REPLACE INTO private_seed VALUES (1, ?)", [master])
+    }
+
+    pub fn secret(&self, action: u64) -> Result<Option<String>> {
+        let query = "SELECT payload FROM private_secrets WHERE action = ?";
+        self.sql_if("private_secrets", |db| db.query_row(query, [signed(action)], |row| row.get(0)))
+    }
+
+    pub fn store_secret(&self, action: u64, payload: &str) -> Result<()> {
+        self.store(
+            "INSERT OR REPLACE INTO private_secrets VALUES (?, ?)",
+            (signed(action), payload),
+        )
+    }
+
+    pub fn setting(&self, name: &str) -> Result<Option<String>> {
+        let query = "SELECT value FROM private_settings WHERE name = ?";
+        self.sql_if("private_settings", |db| db.query_row(query, [name], |row| row.get(0)))
+    }
+
+    pub fn store_setting(&self, name: &str, value: &str) -> Result<()> {
+        self.refuse_read_only()?;
+        self.store("INSERT OR REPLACE INTO private_settings VALUES (?, ?)", [name, value])
+    }
+}

@@ -1,0 +1,109 @@
+//! Splitting a line of a script, or of the prompt, into words.
+
+use crate::error::{Result, refuse};
+
+pub fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '“' | '”' | '„')
+}
+
+/// Only double quotes group words, so an apostrophe is a letter. `\"` is a quote mark itself.
+pub fn split(line: &str) -> Result<Vec<String>> {
+    let line = line.trim_start_matches('\u{FEFF}').trim();
+    if line.starts_with('#') {
+        return Ok(Vec::new());
+    }
+    let mut words = Vec::new();
+    let mut chars = line.chars().peekable();
+    while let Some(&first) = chars.peek() {
+        if first.is_whitespace() {
+            chars.next();
+        } else {
+            words.push(word(&mut chars)?);
+        }
+    }
+    Ok(words)
+}
+
+fn word(chars: &mut std::iter::Peekable<std::str::Chars<'_>>) -> Result<String> {
+    let mut word = String::new();
+    // Word processors turn -- and a minus sign into dashes.
+    if let Some(dash) = chars.next_if(|c| matches!(c, '–' | '—' | '−')) {
+        match chars.peek() {
+            Some(next) if next.is_ascii_digit() => word.push('-'),
+            Some(next) if next.is_ascii_lowercase() => word.push_str("--"),
+            _ => word.push(dash),
+        }
+    }
+    let mut open: Option<char> = None;
+    let mut nested = 0_usize;
+    while let Some(c) = chars.next() {
+        match (c, open) {
+            ('\\', _) if chars.peek().is_some_and(|&next| is_quote(next)) => {
+                word.extend(chars.next())
+            }
+            ('\\', Some(_)) if chars.peek() == Some(&'\\') => word.extend(chars.next()),
+            (c, None) if c.is_whitespace() => break,
+            (c, None) if is_quote(c) => open = Some(c),
+            ('“', Some('„')) => open = None,
+            // Curly quotes inside a quoted text are part of it.
+            ('“', Some(_)) => {
+                nested += 1;
+                word.push(c);
+            }
+            ('”', Some(_)) if nested > 0 => {
+                nested -= 1;
+                word.push(c);
+            }
+            ('"' | '”', Some(_)) => open = None,
+            _ => word.push(c),
+        }
+    }
+    if open.is_some() {
+        refuse!("a double quote is opened and never closed"; "close it, or write \\\" for the mark itself");
+    }
+    Ok(word)
+}
+
+/// A word as it must be typed for `split` to give it back.
+pub fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-+_.,:=/%@".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    let mut quoted = String::from('"');
+    for c in word.chars() {
+        if is_quote(c) || c == '\\' {
+            quoted.push('\\');
+        }
+        quoted.push(c);
+    }
+    quoted + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn only_double_quotes_group() {
+        let words = split(r#"use D'Arcy "Liar's Tell" why="a b" "" #3"#).unwrap();
+        assert_eq!(words, ["use", "D'Arcy", "Liar's Tell", "why=a b", "", "#3"]);
+        assert!(split("  # a \"comment").unwrap().is_empty());
+        assert!(split("note \"open").is_err());
+    }
+
+    #[test]
+    fn a_word_processor_changes_nothing() {
+        let words = split("\u{FEFF}adjust Ana hp –3 —why “she said “run” – twice”\r").unwrap();
+        assert_eq!(words, ["adjust", "Ana", "hp", "-3", "--why", "she said “run” – twice"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+        #[test]
+        fn a_quoted_word_reads_back(word in "[a-z \"“”„\\\\'#–-]{0,12}") {
+            prop_assert_eq!(split(&format!("x {}", quoted(&word))).unwrap(), ["x", &word]);
+        }
+    }
+}
