@@ -1,0 +1,66 @@
+//! Correcting an action and logging the later ones again, each with the dice that it had.
+
+use super::{Book, Done, Order, Past, Step};
+use crate::campaign::Command;
+use crate::dice::{carried::Carried, hand::Offer};
+use crate::error::{ErrorKind, Result, refuse};
+use crate::event::Action;
+use crate::state::History;
+
+/// The action that a bare `amend` means.
+pub fn latest(past: &Past<'_>) -> Result<u64> {
+    let mut most = 1;
+    loop {
+        let found = past.undoable(0, most)?;
+        match found.iter().find(|precis| !precis.concealed) {
+            Some(precis) => return Ok(precis.number),
+            None if found.len() == most => most *= 4,
+            None => {
+                refuse!("there is nothing to amend"; "see what stands with `rollbook log --last 20`")
+            }
+        }
+    }
+}
+
+/// An action's own command, to be decided again with its own dice.
+pub fn again(action: &Action) -> Result<Order> {
+    Ok(Order {
+        dice: Offer { carried: Some(Carried::from_action(action)), ..Offer::default() },
+        anyway: action.declared.anyway.clone(),
+        redoes: Some(action.number),
+        ..Command::declared(&action.declared)?.for_redoing().into()
+    })
+}
+
+/// Another order in an action's place, with that action's dice and ids.
+pub fn in_place_of(action: &Action, mut order: Order) -> Result<Order> {
+    if order.secret || order.command.is_about_the_record() {
+        refuse!("that command cannot stand in for another"; "give a command of play, such as attack or spend");
+    }
+    order.command.inherit_ids(&Command::declared(&action.declared)?);
+    if action.has("key_salted") {
+        order.command = order.command.for_redoing();
+    }
+    order.dice.carried = Some(Carried::from_action(action));
+    Ok(Order { redoes: Some(action.number), ..order })
+}
+
+/// Voids an action and all after it, and gives them back in order, to be logged again.
+pub fn set_aside(book: &mut Book, number: u64, at: &str) -> Result<(Done, Vec<Step>)> {
+    let undo = book.perform(Command::Amend { at: number }.into(), at)?;
+    let (past, _) = book.now()?;
+    let mut originals = past.walk(number..=past.tip.action)?.collect::<Result<Vec<Step>>>()?;
+    originals.retain(|step| step.void.is_some_and(|void| void.by == past.tip.action));
+    Ok((undo, originals))
+}
+
+/// Logs an action that was set aside again, as it was.
+pub fn redo(book: &mut Book, action: &Action, at: &str) -> Result<Done> {
+    book.perform(again(action)?, at).map_err(|error| match error.is_refusal() {
+        false => error,
+        true => error
+            .within(format_args!("with that change, action #{} becomes impossible", action.number))
+            .hint(format!("take it back first with `rollbook undo --from {}`", action.number))
+            .of_kind(ErrorKind::Refused),
+    })
+}
