@@ -1,0 +1,72 @@
+use crate::campaign::Command;
+use crate::cli::grammar::{Plan, action_number};
+use crate::error::Result;
+use crate::event::{Actor, Verdict};
+use crate::text::clean_text;
+
+#[derive(clap::Args)]
+struct Remark {
+    /// The action in question
+    #[arg(value_name = "N", value_parser = action_number)]
+    action: u64,
+    text: String,
+    /// Who says so
+    #[arg(long, short, value_name = "NAME")]
+    by: String,
+}
+
+impl Remark {
+    fn plan(self, command: fn(u64, String, Actor) -> Command) -> Result<Plan> {
+        Plan::order(move |scope| {
+            Ok(command(self.action, clean_text(&self.text)?, scope.state.find_actor(&self.by)?))
+        })
+    }
+}
+
+/// Challenge an action, on the record
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook dispute 12 \"I had my shield up.\" --by Ben")]
+pub struct Dispute {
+    #[command(flatten)]
+    remark: Remark,
+}
+
+impl Dispute {
+    pub fn plan(self) -> Result<Plan> {
+        self.remark.plan(|action, text, by| Command::Dispute { action, text, by })
+    }
+}
+
+/// Add to the discussion of a disputed action
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook comment 12 \"He did say so.\" --by Ana")]
+pub struct Comment {
+    #[command(flatten)]
+    remark: Remark,
+}
+
+impl Comment {
+    pub fn plan(self) -> Result<Plan> {
+        self.remark.plan(|action, text, by| Command::Comment { action, text, by })
+    }
+}
+
+/// Give the GM's word on an action; `adjust --ruling` carries it out
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook ruling 12 overturned \"The shield counts.\"")]
+pub struct Ruling {
+    #[arg(value_name = "N", value_parser = action_number)]
+    action: u64,
+    verdict: Verdict,
+    text: String,
+}
+
+impl Ruling {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::command(Command::Ruling {
+            action: self.action,
+            verdict: self.verdict,
+            text: clean_text(&self.text)?,
+        })
+    }
+}

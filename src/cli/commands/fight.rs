@@ -1,0 +1,162 @@
+use super::{character::SheetFile, foe};
+use crate::campaign::{Command, FightStart};
+use crate::cli::grammar::Plan;
+use crate::cli::session::Session;
+use crate::error::Result;
+use crate::event::Event;
+use crate::text::{clean_name, clean_optional, dates::long};
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Start, end or list fights
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example: rollbook fight start \"Ambush on the quay\"")]
+pub enum Fight {
+    /// Start a fight
+    #[command(after_help = "Example: rollbook fight start \"Ambush on the quay\"")]
+    Start {
+        title: String,
+        /// Who is in it; by default, the foes and the characters who are here
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// Add the foes in this file too
+        #[arg(long, value_name = "FILE")]
+        foes: Option<PathBuf>,
+    },
+    /// Bring someone into the fight
+    #[command(after_help = "Example: rollbook fight join Fenn")]
+    Join {
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<String>,
+    },
+    /// Take someone out of the fight
+    #[command(after_help = "Example: rollbook fight leave Fenn")]
+    Leave {
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<String>,
+    },
+    /// End the fight
+    #[command(after_help = "Example: rollbook fight end")]
+    End,
+    /// List every fight
+    #[command(after_help = "Example: rollbook fight list")]
+    List,
+}
+
+impl Fight {
+    pub fn plan(self) -> Result<Plan> {
+        match self {
+            Self::Start { title, names, foes } => {
+                let file = foes.as_deref().map(SheetFile::open).transpose()?;
+                Plan::order(move |scope| {
+                    let sheets = file.map_or(Ok(Vec::new()), |file| file.sheets(scope, true))?;
+                    let (fight, names) = (
+                        scope.state.ledger.fights.saturating_add(1),
+                        scope.state.find_figures(&names)?,
+                    );
+                    Ok(Command::FightStart(FightStart {
+                        fight,
+                        title: clean_name(&title)?,
+                        names,
+                        foes: foe::allot(scope, sheets)?,
+                    }))
+                })
+            }
+            Self::Join { names } => Plan::order(move |scope| {
+                Ok(Command::FightJoin { names: scope.state.find_figures(&names)? })
+            }),
+            Self::Leave { names } => Plan::order(move |scope| {
+                Ok(Command::FightLeave { names: scope.state.find_figures(&names)? })
+            }),
+            Self::End => Plan::command(Command::FightEnd {}),
+            Self::List => Plan::run(list),
+        }
+    }
+}
+
+fn list(session: &mut Session) -> Result<()> {
+    let (scope, mut output) = session.look()?;
+    let (fights, nights) =
+        (scope.past.fights()?, scope.past.standing_of_kinds(&["night_started", "night_ended"])?);
+    let night = |action: &u64| match nights
+        [..nights.partition_point(|(row, _)| row.action < *action)]
+        .last()
+    {
+        Some((_, Event::NightStarted(started))) => Some(started.date),
+        _ => None,
+    };
+    let json = |fight: &crate::replay::spans::FightSpan| {
+        let (first, last) = (fight.actions.start(), fight.actions.end());
+        json!({ "fight": fight.number, "title": fight.title, "night": night(first), "first": first, "last": last, "over": fight.over })
+    };
+    output.show(
+        || json!({ "fights": fights.iter().map(json).collect::<Vec<_>>() }),
+        |out| {
+            for fight in &fights {
+                let (first, last) = (fight.actions.start(), fight.actions.end());
+                let (when, end) = (
+                    night(first).map_or("between nights".into(), long),
+                    if fight.over { format!("to #{last}") } else { "and still on".into() },
+                );
+                out.field(
+                    &format!("F{:<4} {when}", fight.number),
+                    21,
+                    &format!("{} (#{first} {end})", fight.title),
+                );
+            }
+            if fights.is_empty() {
+                out.line("No fights yet. Start one with `rollbook fight start TITLE`.");
+            }
+        },
+    )
+}
+
+/// Begin a scene: end any fight, clear beaten foes, empty the bowl
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook scene \"The customs house\"")]
+pub struct Scene {
+    #[arg(required = true)]
+    title: Vec<String>,
+}
+
+impl Scene {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::command(Command::Scene { title: clean_name(&self.title.join(" "))? })
+    }
+}
+
+/// Use a turn for something that needs no roll
+#[derive(clap::Args)]
+#[command(visible_alias = "p", after_help = "Example: rollbook pass Fenn --for \"bars the door\"")]
+pub struct Pass {
+    name: String,
+    /// What they do with it
+    #[arg(long = "for", short = 'f', value_name = "TEXT")]
+    reason: Option<String>,
+}
+
+impl Pass {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::order(move |scope| {
+            Ok(Command::Pass {
+                name: scope.state.find_figure(&self.name)?,
+                reason: clean_optional(self.reason)?,
+            })
+        })
+    }
+}
+
+/// End the adventure
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example: rollbook adventure end")]
+pub enum Adventure {
+    /// End the adventure and its scene; in Serpentine, the living are refilled
+    #[command(after_help = "Example: rollbook adventure end")]
+    End,
+}
+
+impl Adventure {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::command(Command::AdventureEnd {})
+    }
+}

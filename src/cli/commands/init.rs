@@ -1,0 +1,81 @@
+use crate::campaign::Command;
+use crate::cli::grammar::Plan;
+use crate::cli::session::{Session, logs_here};
+use crate::dice::key::Seed;
+use crate::error::{Result, refuse};
+use crate::log::EXTENSION;
+use crate::rules;
+use crate::text::{clean_name, names};
+use std::path::PathBuf;
+
+/// Start a campaign, in a new file
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook init \"The Salt Road\" --rules serpentine --gm Mira")]
+pub struct Init {
+    title: String,
+    /// The game; generic gives any game dice, pools and pages
+    #[arg(long, default_value = "generic", ignore_case = true, value_parser = rules::ALL.map(|rules| rules.name()))]
+    rules: String,
+    /// The game master's name
+    #[arg(long, value_name = "NAME")]
+    gm: Option<String>,
+    /// Fix the dice from these words, for demos and tests; whoever guesses them can foresee every roll
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+}
+
+/// Where a new log goes: where it was asked for, or in this folder under the campaign's title.
+pub fn new_path(session: &mut Session, title: &str) -> PathBuf {
+    session.path.clone().unwrap_or_else(|| {
+        if !logs_here().is_empty() {
+            session
+                .out
+                .notice("This folder has another log, so each command will need --log FILE.");
+        }
+        format!("{}.{EXTENSION}", names::file_stem(title)).into()
+    })
+}
+
+pub fn seed(text: Option<&str>) -> Result<Seed> {
+    text.map_or_else(Seed::random, |text| Ok(Seed::from_text(text)))
+}
+
+impl Init {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::run(|session| {
+            if session.in_script {
+                refuse!("init can only be a script's first command"; "move it to the top, or leave it out");
+            }
+            self.create(session, false, |_| Ok(()))
+        })
+    }
+
+    /// Makes the log, and keeps it only if `then` succeeds too.
+    pub fn create(
+        self,
+        session: &mut Session,
+        dry_run: bool,
+        then: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Result<()> {
+        let (title, gm) =
+            (clean_name(&self.title)?, self.gm.as_deref().map(clean_name).transpose()?);
+        let seed = seed(self.seed.as_deref().filter(|_| !dry_run))?;
+        let path = new_path(session, &title);
+        let command = Command::Init { title, rules: self.rules.to_lowercase().into(), gm };
+        session.create(&path, !dry_run, |session| {
+            session.book()?.plant(seed)?;
+            session.perform(Box::new(|_| Ok(command.into())))?;
+            session.written.extra.insert("log".into(), path.to_string_lossy().into());
+            if !session.json {
+                session.out.indented(
+                    3,
+                    &format!(
+                        "Its log is {}. Run `rollbook` at any time to see what comes next.",
+                        path.display()
+                    ),
+                );
+            }
+            then(session)
+        })
+    }
+}

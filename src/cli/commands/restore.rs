@@ -1,0 +1,111 @@
+use super::{copies, init};
+use crate::campaign::Command;
+use crate::cli::grammar::Plan;
+use crate::cli::session::Session;
+use crate::error::{Error, Result};
+use crate::event::Event;
+use crate::log::{self, Log, NewFile, Tip};
+use crate::replay::{Book, Past};
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+/// Make a log from an export or a backup
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook restore salt-road.jsonl --log restored.rollbook")]
+pub struct Restore {
+    /// The export or backup, or - for an export on standard input
+    file: PathBuf,
+}
+
+impl Restore {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::outside(move |session| restore(session, &self.file))
+    }
+}
+
+fn restore(session: &mut Session, source: &Path) -> Result<()> {
+    // Its name may have to come from the campaign's title, which is not known yet.
+    let mut file = session
+        .path
+        .as_deref()
+        .map_or_else(|| NewFile::replacing(Path::new("restored.rollbook")), NewFile::new)?;
+    let tip = if log::is_sqlite(source) {
+        from_backup(source, &file)
+    } else {
+        from_export(session, source, &file)
+    }?;
+    let restored = Log::open(file.draft())?;
+    let title = match (Past { log: &restored, tip }).of_kind_in("campaign_started", 0..=2).next() {
+        Some(Ok((_, Event::CampaignStarted(started)))) => started.title,
+        _ => "restored".into(),
+    };
+    let has_seed = restored.seed()?.is_some();
+    drop(restored);
+    let path = init::new_path(session, &title);
+    file.rename(&path)?;
+    file.keep()?;
+    session.path = Some(path.clone());
+    let what = if has_seed {
+        "It is ready for play."
+    } else {
+        "It has no seed, so it is read-only until `rollbook rekey`."
+    };
+    copies::report(session, &path, tip, what)
+}
+
+fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
+    let backup = Log::open(source)?;
+    let tip = backup.tip()?;
+    backup.checked_rows(&tip, |_| Ok(()))?;
+    backup.back_up(file).map(|()| tip)
+}
+
+fn from_export(session: &Session, source: &Path, file: &NewFile) -> Result<Tip> {
+    let failed = |cause| Error::file("read", source, &cause);
+    let progress = session.out.progress(
+        "Restoring",
+        source.metadata().map_or(0, |file| file.len()),
+        20_000_000,
+    );
+    let input: Box<dyn std::io::Read> = match source == Path::new("-") {
+        true => Box::new(std::io::stdin()),
+        false => Box::new(std::fs::File::open(source).map_err(failed)?),
+    };
+    let mut input = std::io::BufReader::new(progress.wrap_read(input));
+    let mut book = Book::new(file.start_log()?);
+    book.begin()?;
+    let name = source.display().to_string();
+    // Windows PowerShell's > saves an export as UTF-16.
+    let tip = if input.fill_buf().map_err(failed)?.starts_with(&[0xFF, 0xFE]) {
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut input, &mut bytes).map_err(failed)?;
+        book.log().read_export(crate::text::decode::decode(&bytes)?.as_bytes(), &name)
+    } else {
+        book.log().read_export(input, &name)
+    }?;
+    book.fill_snapshots()?;
+    book.commit().map(|()| tip)
+}
+
+/// Give a new seed to a log that has lost its own
+///
+/// The open seal is abandoned on the record, and rolls made under it can never be checked.
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook rekey")]
+pub struct Rekey {
+    /// Fix the dice from these words, for demos and tests
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
+}
+
+impl Rekey {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::outside(move |session| {
+            session.write(|session| {
+                session.book()?.plant(init::seed(self.seed.as_deref())?)?;
+                session.book()?.fill_snapshots()?;
+                session.perform(Box::new(|_| Ok(Command::Rekey {}.into()))).map(drop)
+            })
+        })
+    }
+}

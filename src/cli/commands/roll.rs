@@ -1,0 +1,88 @@
+use crate::campaign::Command;
+use crate::cli::grammar::{Plan, action_number};
+use crate::cli::session::Scope;
+use crate::error::Result;
+use crate::event::Actor;
+use crate::replay::Order;
+use crate::text::{clean_optional, clean_text};
+
+/// Roll dice
+///
+/// Takes 2d6+3, d%, 4dF, D+4, + - * / and brackets; kh, kl, dh and dl to keep or drop; ! to
+/// explode; ro1 and rr1 to reroll; cs>=8 to count successes; and labels, as in 1d8[fire].
+#[derive(clap::Args)]
+#[command(
+    visible_alias = "r",
+    after_help = "Example: rollbook roll 2d6+3 --by Ana --for \"the old lock\""
+)]
+pub struct Roll {
+    #[arg(value_name = "EXPR", required = true)]
+    expression: Vec<String>,
+    /// What it is for
+    #[arg(long = "for", short = 'f', value_name = "TEXT")]
+    reason: Option<String>,
+    #[command(flatten)]
+    maker: Maker,
+}
+
+#[derive(clap::Args)]
+struct Maker {
+    /// A player or a character; by default, the GM
+    #[arg(long, short, value_name = "NAME")]
+    by: Option<String>,
+    /// Keep it behind the screen until `reveal`
+    #[arg(long)]
+    secret: bool,
+}
+
+impl Maker {
+    fn order(&self, scope: &Scope<'_>, command: impl FnOnce(Actor) -> Command) -> Result<Order> {
+        let by =
+            self.by.as_ref().map_or(Ok(Actor::default()), |name| scope.state.find_actor(name))?;
+        Ok(Order { secret: self.secret, ..command(by).into() })
+    }
+}
+
+impl Roll {
+    pub fn plan(self) -> Result<Plan> {
+        let expression = clean_text(
+            &self.expression.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "),
+        )?;
+        let reason = clean_optional(self.reason)?;
+        Plan::order(move |scope| {
+            self.maker.order(scope, |by| Command::Roll { expression, by, reason })
+        })
+    }
+}
+
+/// Add words to the story
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook note \"The ferryman knows the password.\"")]
+pub struct Note {
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    maker: Maker,
+}
+
+impl Note {
+    pub fn plan(self) -> Result<Plan> {
+        let text =
+            clean_text(&self.text.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "))?;
+        Plan::order(move |scope| self.maker.order(scope, |by| Command::Note { text, by }))
+    }
+}
+
+/// Lay open a secret roll or note
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook reveal 12")]
+pub struct Reveal {
+    #[arg(value_name = "N", value_parser = action_number)]
+    action: u64,
+}
+
+impl Reveal {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::command(Command::Reveal { action: self.action })
+    }
+}

@@ -1,0 +1,98 @@
+use super::Core;
+use crate::cli::grammar::{Grammar, Line, Parsed, Plan};
+use crate::cli::session::Session;
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::{decode, words};
+use std::path::PathBuf;
+use std::sync::mpsc;
+
+/// Lines handed over at a time by the thread that parses ahead.
+const BATCH: usize = 256;
+
+/// Run a script, whole or not at all
+///
+/// One command a line, without the word rollbook. Only double quotes group words, and a line that
+/// starts with # is a comment. The first command may be init.
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook run last-night.txt --dry-run")]
+pub struct Run {
+    /// The script, or - for standard input
+    file: PathBuf,
+    /// Try it with throwaway dice, and log nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Run {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::outside(move |session| {
+            let name = if self.file.as_os_str() == "-" {
+                "the script".into()
+            } else {
+                self.file.display().to_string()
+            };
+            script(session, &name, &decode::read_text(&self.file)?, self.dry_run)
+        })
+    }
+}
+
+/// A line's words, if it has any. One pasted from a shell may begin with the program's name.
+pub fn command_words(line: &str) -> Result<Vec<String>> {
+    let mut words = words::split(line)?;
+    if words.first().is_some_and(|word| word == "rollbook") {
+        words.remove(0);
+    }
+    Ok(words)
+}
+
+fn parse(grammar: &mut Grammar, line: &str) -> Result<Option<Line>> {
+    let words = command_words(line)?;
+    (!words.is_empty()).then(|| grammar.parse(&words)).transpose()
+}
+
+fn located(error: Error, name: &str, (index, line): (usize, &str)) -> Error {
+    // The fault is in the file, and not in how rollbook was called.
+    let kind = if error.is_refusal() { ErrorKind::Refused } else { error.kind().clone() };
+    error.at_line(name, index + 1, line).of_kind(kind)
+}
+
+fn script(session: &mut Session, name: &str, text: &str, dry_run: bool) -> Result<()> {
+    let first = text
+        .lines()
+        .enumerate()
+        .find(|(_, line)| !command_words(line).is_ok_and(|words| words.is_empty()));
+    let opening =
+        first.and_then(|(index, line)| Some((index, parse(session.grammar(), line).ok()??.parsed)));
+    match opening {
+        Some((index, Parsed::Core(Core::Init(init)))) => {
+            init.create(session, dry_run, |session| lines(session, name, text, index + 1))
+        }
+        _ if dry_run => session.rehearse(|session| lines(session, name, text, 0)),
+        _ => session.write(|session| lines(session, name, text, 0)),
+    }
+}
+
+/// Parsing a line takes about as long as playing it, so another thread parses ahead.
+fn lines(session: &mut Session, name: &str, text: &str, skip: usize) -> Result<()> {
+    let (mut grammar, total) = (session.grammar().twin(), text.lines().count());
+    let progress = session.out.progress("Running", total as u64, 5_000);
+    let (sender, parsed) = mpsc::sync_channel(4);
+    session.in_script = true;
+    let result = std::thread::scope(|threads| {
+        threads.spawn(move || {
+            let mut lines =
+                text.lines().enumerate().skip(skip).map(|line| (line, parse(&mut grammar, line.1)));
+            let batches = std::iter::repeat_with(|| lines.by_ref().take(BATCH).collect::<Vec<_>>());
+            let _ = batches
+                .take_while(|batch| !batch.is_empty())
+                .try_for_each(|batch| sender.send(batch).map_err(drop));
+        });
+        parsed.into_iter().flatten().try_for_each(|(place, line)| {
+            progress.set_position(place.0 as u64);
+            line.and_then(|line| line.map_or(Ok(()), |line| session.carry_out(line)))
+                .map_err(|error| located(error, name, place))
+        })
+    });
+    session.in_script = false;
+    result
+}

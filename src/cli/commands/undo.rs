@@ -1,0 +1,29 @@
+use crate::campaign::Command;
+use crate::cli::grammar::{Plan, action_number};
+use crate::error::Result;
+use crate::text::clean_optional;
+
+/// Take back the last action; nothing is deleted
+#[derive(clap::Args)]
+#[command(visible_alias = "u", after_help = "Example: rollbook undo --why \"wrong target\"")]
+pub struct Undo {
+    /// Take back this action and all after it
+    #[arg(long, value_name = "N", value_parser = action_number, conflicts_with = "only")]
+    from: Option<u64>,
+    /// Take back one action that changed no state, such as a note
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    only: Option<u64>,
+    /// The reason
+    #[arg(long, short = 'y', value_name = "TEXT")]
+    why: Option<String>,
+}
+
+impl Undo {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::command(Command::Undo {
+            from: self.from,
+            only: self.only,
+            why: clean_optional(self.why)?,
+        })
+    }
+}

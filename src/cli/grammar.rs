@@ -1,0 +1,278 @@
+//! The one grammar of the shell, scripts and the prompt: the core commands and the campaign's game's.
+
+use super::commands::Core;
+use super::session::{Scope, Session};
+use super::{help, usage};
+use crate::campaign::Command;
+use crate::dice::typed;
+use crate::error::{Error, ErrorKind, Result};
+use crate::replay::Order;
+use crate::rules::{self, RuleSet};
+use crate::text::{and_list, clean_optional};
+use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, Subcommand};
+
+pub type MakeOrder = Box<dyn FnOnce(&mut Scope<'_>) -> Result<Order>>;
+type Run = Box<dyn FnOnce(&mut Session) -> Result<()>>;
+
+/// What a command comes to.
+pub enum Plan {
+    /// One action. `amend`, `what-if` and `odds` take these too.
+    Order(MakeOrder),
+    Run(Run),
+    /// It reaches outside the log, so a script's rollback could not take it back.
+    Outside(Run),
+}
+
+impl Plan {
+    pub fn order<T: Into<Order>>(
+        make: impl FnOnce(&mut Scope<'_>) -> Result<T> + 'static,
+    ) -> Result<Self> {
+        Ok(Self::Order(Box::new(|scope| make(scope).map(Into::into))))
+    }
+
+    pub fn command(command: Command) -> Result<Self> {
+        Self::order(|_| Ok(command))
+    }
+
+    pub fn run(run: impl FnOnce(&mut Session) -> Result<()> + 'static) -> Result<Self> {
+        Ok(Self::Run(Box::new(run)))
+    }
+
+    pub fn outside(run: impl FnOnce(&mut Session) -> Result<()> + 'static) -> Result<Self> {
+        Ok(Self::Outside(Box::new(run)))
+    }
+}
+
+pub enum Parsed {
+    Core(Core),
+    Game(ArgMatches),
+    /// Help or the version, already written out.
+    Text(String),
+}
+
+pub struct Line {
+    pub parsed: Parsed,
+    dice: Option<String>,
+    anyway: Option<String>,
+}
+
+impl Line {
+    pub fn plan(self, rules: &'static dyn RuleSet) -> Result<Plan> {
+        let plan = match self.parsed {
+            Parsed::Core(core) => core.plan(),
+            Parsed::Game(matches) => {
+                Plan::order(move |scope| rules.resolve(&matches, &scope.state).map(Command::Game))
+            }
+            Parsed::Text(text) => Plan::run(move |session| {
+                session.output().show(|| serde_json::json!({ "help": text }), |out| out.raw(&text))
+            }),
+        }?;
+        let Plan::Order(make) = plan else { return Ok(plan) };
+        let (faces, anyway) =
+            (self.dice.as_deref().map(typed::parse).transpose()?, clean_optional(self.anyway)?);
+        Plan::order(move |scope| {
+            let mut order = make(scope)?;
+            order.dice.typed = faces.map(Into::into);
+            Ok(Order { anyway, ..order })
+        })
+    }
+}
+
+pub struct Grammar {
+    pub parser: clap::Command,
+    /// Or why the log could not say.
+    rules: Result<&'static dyn RuleSet>,
+}
+
+fn dice_flag() -> Arg {
+    Arg::new("dice")
+        .long("dice")
+        .short('d')
+        .value_name("FACES")
+        .help("Faces from real dice, as 4,6,2; _ leaves a die to the seed")
+}
+
+fn anyway_flag() -> Arg {
+    Arg::new("anyway")
+        .long("anyway")
+        .value_name("REASON")
+        .help("Go past turn order, range or a condition, on the record")
+}
+
+/// A game's own commands, each with the flags that all of play shares.
+pub fn game_commands(rules: &dyn RuleSet) -> Vec<clap::Command> {
+    let with_flags = |command: &clap::Command| match (
+        command.has_subcommands(),
+        rules.rolling_commands().contains(&command.get_name()),
+    ) {
+        (true, _) => command.clone(),
+        (false, true) => command.clone().arg(dice_flag()).arg(anyway_flag()),
+        (false, false) => command.clone().arg(dice_flag().hide(true)).arg(anyway_flag()),
+    };
+    rules.commands(clap::Command::new("")).get_subcommands().map(with_flags).collect()
+}
+
+pub fn parser(rules: Option<&dyn RuleSet>) -> clap::Command {
+    let global = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
+    let root = clap::Command::new("rollbook")
+        .version(env!("CARGO_PKG_VERSION"))
+        .no_binary_name(true)
+        .bin_name("rollbook")
+        .subcommand_required(true)
+        .term_width(super::console::WIDTH)
+        .arg(
+            global(
+                "log",
+                "The log to use; or set ROLLBOOK_LOG; by default, the one in this folder",
+            )
+            .value_name("FILE"),
+        )
+        .arg(global("json", "Give any command's result as JSON").action(ArgAction::SetTrue));
+    let parser = Core::augment_subcommands(root)
+        .mut_subcommand("roll", |roll| roll.arg(dice_flag()))
+        .mut_subcommand("pass", |pass| pass.arg(dice_flag().hide(true)).arg(anyway_flag()))
+        .mut_subcommand("spend", |spend| spend.arg(anyway_flag()))
+        .mut_subcommand("night", |night| {
+            night.mut_subcommand("cancel", |cancel| cancel.arg(anyway_flag()))
+        })
+        .subcommands(rules.map(game_commands).unwrap_or_default());
+    help::grouped(parser, rules)
+}
+
+/// "-3" and "- a list" are values. A space in front, which every reader trims, tells the parser so.
+fn shielded(word: &str) -> String {
+    let Some(name) = word.strip_prefix('-').filter(|name| !["", "-"].contains(name)) else {
+        return word.into();
+    };
+    let name = name.strip_prefix('-').unwrap_or(name).split('=').next().unwrap_or_default();
+    let is_flag =
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && !name.contains(char::is_whitespace);
+    if is_flag { word.into() } else { format!(" {word}") }
+}
+
+impl Grammar {
+    /// Only the prompt takes a command's prefix: in a script, a later release could make it ambiguous.
+    pub fn new(rules: Result<&'static dyn RuleSet>, prefixes: bool) -> Self {
+        Self {
+            parser: parser(rules.clone().ok())
+                .infer_subcommands(prefixes)
+                .infer_long_args(prefixes),
+            rules,
+        }
+    }
+
+    pub fn rules(&self) -> &'static dyn RuleSet {
+        self.rules.clone().unwrap_or(rules::ALL[0])
+    }
+
+    /// Another parser for the same game, for another thread.
+    pub fn twin(&self) -> Self {
+        Self::new(self.rules.clone(), false)
+    }
+
+    pub fn parse(&mut self, words: &[String]) -> Result<Line> {
+        let mut matches =
+            match self.parser.try_get_matches_from_mut(words.iter().map(|word| shielded(word))) {
+                Ok(matches) => matches,
+                Err(fault) if fault.use_stderr() => return Err(self.explain(&fault, words)),
+                Err(text) => {
+                    return Ok(Line {
+                        parsed: Parsed::Text(text.to_string()),
+                        dice: None,
+                        anyway: None,
+                    });
+                }
+            };
+        if matches.contains_id("log") || matches.get_flag("json") {
+            return Err(usage(
+                "--log and --json are for the whole run",
+                "give them to rollbook itself",
+            ));
+        }
+        let mut leaf = &matches;
+        while let Some((_, inner)) = leaf.subcommand() {
+            leaf = inner;
+        }
+        let flag = |name| leaf.try_get_one::<String>(name).ok().flatten().cloned();
+        let (dice, anyway) = (flag("dice"), flag("anyway"));
+        let parsed = match matches.subcommand_name().is_some_and(Core::has_subcommand) {
+            true => Parsed::Core(
+                Core::from_arg_matches_mut(&mut matches)
+                    .map_err(|fault| self.explain(&fault, words))?,
+            ),
+            false => Parsed::Game(matches),
+        };
+        Ok(Line { parsed, dice, anyway })
+    }
+
+    /// A command that stands inside another, as in `amend attack ...`.
+    pub fn inner_order(&mut self, words: &[String]) -> Result<MakeOrder> {
+        match self.parse(words)?.plan(self.rules())? {
+            Plan::Order(make) => Ok(make),
+            _ => Err(Error::new("that is not a command of play")
+                .hint("give one such as attack, test, roll or spend")),
+        }
+    }
+
+    fn explain(&self, fault: &clap::Error, words: &[String]) -> Error {
+        let first = words.iter().find(|word| *word != "help").map_or("", String::as_str);
+        let plays = |rules: &&dyn RuleSet| {
+            rules.commands(clap::Command::new("")).find_subcommand(first).is_some()
+        };
+        let games: Vec<&str> =
+            rules::ALL.into_iter().filter(plays).map(|rules| rules.title()).collect();
+        match (&self.rules, self.parser.find_subcommand(first).is_none() && !games.is_empty()) {
+            (Err(no_log), true) => no_log.clone(),
+            (Ok(rules), true) => usage(
+                format!(
+                    "{first} is a command of {}, and this campaign is played under {}",
+                    and_list(games),
+                    rules.title()
+                ),
+                "see this campaign's commands with `rollbook --help`",
+            ),
+            _ => {
+                let text = fault.to_string().replace("' -", "'-");
+                let text = text.strip_prefix("error: ").map_or_else(
+                    || format!("more of the command is needed\n\n{text}"),
+                    String::from,
+                );
+                let cause = std::error::Error::source(fault)
+                    .and_then(|cause| cause.downcast_ref::<Error>());
+                let command = self
+                    .parser
+                    .find_subcommand(first)
+                    .map(|found| format!("{} ", found.get_name()))
+                    .unwrap_or_default();
+                let hint = cause
+                    .and_then(Error::remedy)
+                    .map_or_else(|| format!("see `rollbook {command}--help`"), String::from);
+                Error::new(text.split("For more information").next().unwrap_or_default().trim_end())
+                    .hint(hint)
+                    .of_kind(ErrorKind::Usage)
+            }
+        }
+    }
+}
+
+/// An action's number, with or without its `#`.
+pub fn action_number(typed: &str) -> Result<u64> {
+    let number = typed.strip_prefix('#').unwrap_or(typed).parse().ok();
+    number.ok_or_else(|| {
+        Error::new("that is not an action's number")
+            .hint("give the number that `rollbook log` shows, such as 12")
+    })
+}
+
+/// Takes `--NAME VALUE` out of an inner command's words, where it belongs to the outer one.
+pub fn take_flag(words: &mut Vec<String>, name: &str) -> Result<Vec<String>> {
+    let mut values = Vec::new();
+    while let Some(at) = words.iter().position(|word| word.split('=').next() == Some(name)) {
+        match words.remove(at).split_once('=') {
+            Some((_, value)) => values.push(value.into()),
+            None if at < words.len() => values.push(words.remove(at)),
+            None => return Err(usage(format!("{name} needs a value"), "give one after it")),
+        }
+    }
+    Ok(values)
+}

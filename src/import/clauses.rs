@@ -1,0 +1,394 @@
+//! What people write after a date: "all 6 present", "Ana away, Ben late", "no game (holidays)".
+
+use super::Said;
+use crate::event::Mark;
+use crate::state::Stint;
+use crate::text::{dates, names};
+use std::collections::HashSet;
+
+const CANCELLED: [&str; 8] = [
+    "no game",
+    "no session",
+    "no play",
+    "cancelled",
+    "canceled",
+    "called off",
+    "postponed",
+    "game cancelled",
+];
+const PRESENT: [&str; 5] = ["present", "here", "there", "attended", "attending"];
+const AWAY: [&str; 8] =
+    ["away", "absent", "missing", "sick", "ill", "apologies", "not there", "not present"];
+const LATE: [&str; 3] = ["late", "arrived late", "came late"];
+const UNKNOWN: [&str; 2] = ["unknown", "not recorded"];
+const NUMBERS: [&str; 11] =
+    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+/// Words that begin "... away" or "... late" in a story, and are nobody's name.
+const NOT_NAMES: &str = "a all an arrived been blown carried chased driven drove ended everyone far finished fled flew \
+    gave got he it marched nobody none not party ran rode running sailed she slipped sneaked snuck started stayed stole \
+    swam swept the they threw too up very walked we went";
+
+/// Strips one of `phrases` from the front, as whole words in any case.
+fn eat<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
+    let text = text.trim_start();
+    phrases.iter().find_map(|phrase| {
+        let (front, rest) = text.split_at_checked(phrase.len())?;
+        let joined =
+            phrase.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
+        (front.eq_ignore_ascii_case(phrase) && !joined).then_some(rest)
+    })
+}
+
+fn maybe<'a>(text: &'a str, phrases: &[&str]) -> &'a str {
+    eat(text, phrases).unwrap_or(text)
+}
+
+fn mark(text: &str) -> Option<(Mark, &str)> {
+    let kinds: [(Mark, &[&str]); 4] = [
+        (Mark::Late, &LATE),
+        (Mark::Away, &AWAY),
+        (Mark::Unknown, &UNKNOWN),
+        (Mark::Present, &PRESENT),
+    ];
+    kinds.into_iter().find_map(|(mark, words)| Some((mark, eat(text, words)?)))
+}
+
+fn skip_breaks(text: &str) -> &str {
+    let mut text = text.trim_start_matches(|c: char| c.is_whitespace() || ",.;:|)".contains(c));
+    while let Some(rest) = text
+        .strip_prefix(['-', '–', '—'])
+        .filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        text = rest.trim_start();
+    }
+    text
+}
+
+fn at_break(text: &str) -> bool {
+    text.starts_with(['\n', '\t'])
+        || text.trim_start().chars().next().is_none_or(|c| ",.;:|()-–—!".contains(c))
+}
+
+/// Where the next part of a line begins.
+fn next_part(text: &str) -> usize {
+    let ends = |&(at, _): &(usize, char)| {
+        at > 0
+            && [" - ", " – ", " — ", ". ", "; ", " (", "\n", "\t"]
+                .iter()
+                .any(|b| text[at..].starts_with(b))
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+}
+
+/// Text in curly quotes, as a Talk page writes what could otherwise be misread.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let inner = text.strip_prefix('“')?;
+    let closes = |&(at, _): &(usize, &str)| {
+        inner[at + 3..].chars().next().is_none_or(|next| next == ' ' || next == ',')
+    };
+    inner.match_indices('”').find(closes).map(|(at, _)| (&inner[..at], &inner[at + 3..]))
+}
+
+pub struct Reader {
+    known: HashSet<String>,
+}
+
+type Marks = Vec<(String, Mark)>;
+
+impl Reader {
+    pub fn new(known: &[&str]) -> Self {
+        Self { known: known.iter().map(|name| names::fold(name)).collect() }
+    }
+
+    pub fn knows(&self, name: &str) -> bool {
+        self.known.contains(&names::fold(name))
+    }
+
+    /// A known name, or else up to three capitalised words. `any` takes lower case too.
+    fn name<'a>(&self, text: &'a str, any: bool) -> Option<(&'a str, &'a str)> {
+        let text = text.trim_start();
+        if let Some(found) = quoted(text) {
+            return Some(found);
+        }
+        let in_word = |c: char| {
+            c.is_alphanumeric()
+                || "'’-_".contains(c)
+                || unicode_normalization::char::is_combining_mark(c)
+        };
+        let is_end = |&at: &usize| {
+            text[..at].ends_with(|c: char| !c.is_whitespace()) && !text[at..].starts_with(in_word)
+        };
+        let ends = || {
+            text.char_indices()
+                .map(|(at, _)| at)
+                .chain([text.len()])
+                .take(110)
+                .filter(is_end)
+                .take(8)
+        };
+        let is_new = |&at: &usize| {
+            let fits = |word: &str| {
+                let reserved = mark(word).is_some()
+                    || eat(word, &["and", "is", "are", "was", "were"]).is_some();
+                let start =
+                    word.starts_with(|c: char| c.is_alphabetic() && (any || !c.is_lowercase()));
+                start && !reserved && word.chars().all(in_word)
+            };
+            let first = text[..at].split(' ').next().unwrap_or_default().to_lowercase();
+            text[..at].split(' ').count() <= 3
+                && text[..at].split(' ').all(fits)
+                && !NOT_NAMES.split_whitespace().any(|word| word == first)
+        };
+        let known = ends()
+            .filter(|&at| !text[..at].ends_with(['-', '–']) && self.knows(&text[..at]))
+            .last();
+        known.max(ends().take_while(is_new).last()).map(|at| text.split_at(at))
+    }
+
+    /// "Ana, Ben (late) & Zoë". It stops before a name that has a mark of its own to follow.
+    fn names<'a>(&self, text: &'a str, given: Mark, any: bool) -> Option<(Marks, &'a str)> {
+        let (mut found, mut rest, mut next) = (Vec::new(), text, Some(text));
+        while let Some((name, after)) = next.and_then(|next| self.name(next, any)) {
+            if any && !found.is_empty() && (mark(after).is_some() || after.starts_with(':')) {
+                break;
+            }
+            let own = eat(after, &["("])
+                .and_then(mark)
+                .and_then(|(mark, after)| Some((mark, eat(after, &[")"])?)));
+            found.push((name.to_owned(), own.map_or(given, |(mark, _)| mark)));
+            rest = own.map_or(after, |(_, after)| after);
+            next = eat(rest, &[", and", ", &", ",", "and", "&", "+", "/"]);
+        }
+        (!found.is_empty()).then_some((found, rest))
+    }
+
+    fn everyone<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
+        let others =
+            eat(text, &["the rest", "rest", "the others", "all others", "others", "everyone else"]);
+        let mut rest = match eat(text, &["full house", "full table", "full attendance"]) {
+            Some(rest) => rest,
+            None => {
+                let all =
+                    others.or_else(|| eat(text, &["all", "everyone", "everybody"]))?.trim_start();
+                let digits = all.trim_start_matches(|c: char| c.is_ascii_digit());
+                let spelt = (2..).zip(NUMBERS).find_map(|(n, word)| Some((n, eat(all, &[word])?)));
+                let (number, after) = spelt
+                    .map_or((all[..all.len() - digits.len()].parse().ok(), digits), |(n, rest)| {
+                        (Some(n), rest)
+                    });
+                said.all_present = number;
+                let after = maybe(maybe(after, &["players", "of us"]), &["were", "was", "are"]);
+                eat(after, &PRESENT).or_else(|| eat(after, &["but", "except"]).map(|_| after))?
+            }
+        };
+        if let Some(after) = eat(maybe(rest, &[","]), &["except for", "except", "but", "bar"]) {
+            let (away, after) = self.names(after, Mark::Away, false)?;
+            let own = mark(after).filter(|(mark, _)| *mark != Mark::Present);
+            said.marks.extend(
+                away.into_iter().map(|(name, mark)| (name, own.map_or(mark, |(own, _)| own))),
+            );
+            rest = own.map_or_else(|| maybe(after, &PRESENT), |(_, after)| after);
+        }
+        (said.played, said.rest) = (true, said.all_present.is_none().then_some(Mark::Present));
+        Some(rest)
+    }
+
+    fn listed<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
+        let label = mark(text)
+            .or_else(|| Some((Mark::Present, eat(text, &["players", "attendees", "attendance"])?)));
+        let (given, (marks, rest)) =
+            match label.and_then(|(mark, rest)| Some((mark, eat(rest, &[":", "="])?))) {
+                Some((mark, list)) => (mark, self.names(list, mark, true)?),
+                None => {
+                    let (named, after) = self.names(text, Mark::Present, false)?;
+                    match mark(maybe(after, &["is", "are", "was", "were"])) {
+                        Some((mark, rest)) => (mark, (self.names(text, mark, false)?.0, rest)),
+                        None if named.iter().all(|(name, _)| self.knows(name))
+                            && !after.trim_start().starts_with([',', ':']) =>
+                        {
+                            let all_own = named.iter().all(|(_, mark)| *mark != Mark::Present);
+                            (if all_own { Mark::Unknown } else { Mark::Present }, (named, after))
+                        }
+                        None => return None,
+                    }
+                }
+            };
+        said.marks.extend(marks);
+        said.rest = (given == Mark::Present).then_some(Mark::Away);
+        Some(rest)
+    }
+
+    /// One statement about attendance, which must run to a break in the line.
+    fn clause<'a>(&self, text: &'a str) -> Option<(Said, &'a str)> {
+        let attempt = |read: &dyn Fn(&mut Said) -> Option<&'a str>| {
+            let mut said = Said::default();
+            let rest = read(&mut said)?;
+            let joined = eat(rest, &["and", "but"])
+                .filter(|next| !said.marks.is_empty() || mark(next).is_none());
+            if at_break(rest) {
+                Some((said, rest))
+            } else {
+                joined.filter(|_| !said.planned).map(|next| (said, next))
+            }
+        };
+        let state = |said: &mut Said| {
+            (said.played, said.planned) =
+                (eat(text, &["played"]).is_some(), eat(text, &["planned"]).is_some());
+            eat(text, &["played", "planned"]).filter(|rest| at_break(rest))
+        };
+        attempt(&|said| self.everyone(text, said))
+            .or_else(|| attempt(&|said| self.listed(text, said)))
+            .or_else(|| attempt(&state))
+    }
+
+    /// Reads what follows a date. Gives back the rest of the line if another night was run into it.
+    pub fn night<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
+        let mut rest = skip_breaks(text);
+        // The summary since the last statement, as it was written.
+        let mut summary: Option<(&str, usize)> = None;
+        let mut next_night = None;
+        while !rest.is_empty() && next_night.is_none() {
+            let bare = rest.trim_start_matches('(');
+            if let Some(all) = rest
+                .strip_prefix('“')
+                .and_then(|all| all.strip_suffix('”'))
+                .filter(|_| summary.is_none())
+            {
+                said.text.push(all.into());
+                break;
+            } else if let Some(why) = eat(bare, &CANCELLED).filter(|why| {
+                at_break(why) || eat(why, &["for", "due", "because", "this", "tonight"]).is_some()
+            }) {
+                said.cancelled = true;
+                said.text.extend(
+                    Some(unwrapped(skip_breaks(why)))
+                        .filter(|why| !why.is_empty())
+                        .map(String::from),
+                );
+                break;
+            } else if dates::leading(rest)
+                .is_some_and(|(_, after)| self.clause(skip_breaks(after)).is_some())
+            {
+                next_night = Some(rest);
+            } else if let Some((clause, after)) = self.clause(bare) {
+                said.text.extend(summary.take().map(|(from, length)| from[..length].to_owned()));
+                said.add(clause);
+                rest = skip_breaks(after.trim_start_matches('!'));
+            } else {
+                let (from, end) = (summary.map_or(rest, |(from, _)| from), next_part(rest));
+                let stop = usize::from(&rest[end..] == ".");
+                summary = Some((from, from.len() - rest.len() + end + stop));
+                rest = skip_breaks(&rest[end..]);
+            }
+        }
+        said.text.extend(summary.map(|(from, length)| from[..length].to_owned()));
+        next_night
+    }
+
+    /// A cell that lists names, or says that everyone came.
+    pub fn cell(&self, text: &str, given: Mark) -> Option<Said> {
+        let text = text.replace([';', '\n', '|'], ",");
+        let mut said = Said::default();
+        if given == Mark::Present
+            && eat(&text, &["all", "everyone", "everybody"]).is_some_and(str::is_empty)
+        {
+            return Some(Said { rest: Some(Mark::Present), played: true, ..said });
+        } else if eat(&text, &CANCELLED).is_some()
+            || self.everyone(&text, &mut Said::default()).is_some()
+        {
+            self.night(&text, &mut said);
+            return Some(said);
+        } else if eat(&text, &["none", "nobody", "no one", "-", "n/a"]).is_some_and(str::is_empty) {
+            return Some(said);
+        }
+        let (marks, rest) = self.names(&text, given, true)?;
+        skip_breaks(rest).is_empty().then(|| Said {
+            marks,
+            rest: (given == Mark::Present).then_some(Mark::Away),
+            ..said
+        })
+    }
+
+    /// "Roster: Ana, Ben (from 6 Jan 2015 until 3 Mar 2015)".
+    pub fn roster(&self, text: &str) -> Option<Vec<(String, Vec<Stint>)>> {
+        let mut next = Some(eat(eat(text, &["roster", "players"])?, &[":"])?);
+        let mut roster = Vec::new();
+        while let Some(text) = next {
+            let (name, mut rest) = self.name(text, true)?;
+            let mut stints = vec![Stint { from: None, until: None }];
+            if let Some((dates, after)) =
+                eat(rest, &["("]).and_then(|inside| inside.split_once(')'))
+            {
+                (stints, rest) = (read_stints(dates).unwrap_or(stints), after);
+            }
+            roster.push((name.to_owned(), stints));
+            next = eat(rest, &[", and", ",", "and", "&"]);
+            if next.is_none() && !skip_breaks(rest).is_empty() {
+                return None;
+            }
+        }
+        Some(roster)
+    }
+
+    /// "Ana, Ben, Zoë" might be players, or might be places.
+    pub fn could_be_names(text: &str) -> bool {
+        let names = Self::new(&[]).names(text, Mark::Present, false);
+        names.is_some_and(|(names, rest)| {
+            names.len() > 1 && rest.is_empty() && names.iter().all(|(name, _)| !name.contains(' '))
+        })
+    }
+}
+
+fn unwrapped(text: &str) -> &str {
+    let pairs = [('(', ')'), ('“', '”')];
+    pairs.iter().fold(text.trim(), |text, (open, close)| {
+        text.strip_prefix(*open).and_then(|t| t.strip_suffix(*close)).unwrap_or(text)
+    })
+}
+
+fn read_stints(mut text: &str) -> Option<Vec<Stint>> {
+    let mut stints: Vec<Stint> = Vec::new();
+    while !text.trim().is_empty() {
+        let (written, rest) = dates::leading(eat(text, &["from", "until"])?)?;
+        let date = written
+            .in_year(written.year?, written.proves().unwrap_or(dates::Order::DayFirst))
+            .filter(|_| !written.is_ambiguous());
+        match (eat(text, &["from"]), stints.last_mut()) {
+            (Some(_), _) => stints.push(Stint { from: Some(date?), until: None }),
+            (None, Some(open)) => open.until = Some(date?),
+            (None, None) => stints.push(Stint { from: None, until: Some(date?) }),
+        }
+        text = rest;
+    }
+    Some(stints).filter(|stints| !stints.is_empty())
+}
+
+impl Said {
+    pub fn add(&mut self, other: Self) {
+        self.marks.extend(other.marks);
+        self.text.extend(other.text);
+        // "The rest present" outranks what a list of names only implies.
+        self.rest =
+            [self.rest, other.rest].into_iter().flatten().min_by_key(|mark| *mark != Mark::Present);
+        self.all_present = self.all_present.or(other.all_present);
+        self.played |= other.played;
+        self.planned |= other.planned;
+        self.cancelled |= other.cancelled;
+    }
+}
+
+/// Whether a summary, written bare after a date, would be read back as just that.
+pub fn reads_as_summary(text: &str, known: &[&str]) -> bool {
+    let mut said = Said::default();
+    Reader::new(known).night(text, &mut said).is_none()
+        && said == Said { text: vec![text.into()], ..Said::default() }
+}
+
+/// Whether a name, written bare in a list, would be read back as just that by someone new to it.
+pub fn reads_as_name(name: &str) -> bool {
+    let reserved = eat(name, &CANCELLED)
+        .or(eat(name, &["rest", "others", "everybody", "played", "planned", "full"]));
+    Reader::new(&[]).name(name, false) == Some((name, ""))
+        && reserved.is_none()
+        && dates::leading(name).is_none()
+}
