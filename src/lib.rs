@@ -9,6 +9,7 @@ mod event;
 mod import;
 mod limits;
 mod log;
+mod pages;
 mod replay;
 mod rules;
 mod state;

@@ -236,6 +236,16 @@ impl Console {
     }
 }
 
+/// A count on a terminal, for work whose size is not known ahead.
+pub fn spinner(counting: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg}: {pos}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(counting)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -150,6 +150,11 @@ impl Log {
         }
     }
 
+    /// Another connection to the same file, for another thread.
+    pub fn reopen(&self) -> Result<Self> {
+        Self::connect(&self.path, &self.path)
+    }
+
     /// SQLite lets an administrator write to a file that is marked read-only. We do not.
     pub(super) fn refuse_read_only(&self) -> Result<()> {
         match self.path.metadata() {

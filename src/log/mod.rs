@@ -16,7 +16,7 @@ pub use transfer::{is_export, is_sqlite};
 
 use crate::error::Result;
 use rusqlite::{Connection, params};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct Log {
     db: Connection,

@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 pub type Word = smol_str::SmolStr;
 
 /// Characters that could move the cursor or reverse the text around them.
-fn is_unsafe(c: char) -> bool {
+pub fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
         || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FFFE}' | '\u{FFFF}')

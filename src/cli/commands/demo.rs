@@ -1,10 +1,100 @@
+use super::run::command_words;
 use crate::cli::grammar::Plan;
-use crate::error::Result;
-/// Demo
+use crate::cli::session::Session;
+use crate::error::{Error, Result};
+use crate::log::EXTENSION;
+use crate::text::dates::Date;
+use chrono::{DateTime, TimeDelta};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+/// Each campaign's folder and script.
+const CAMPAIGNS: [(&str, &str); 2] = [
+    ("the-drowned-bell", include_str!("../../../events/demo/the-drowned-bell.txt")),
+    ("the-winter-road", include_str!("../../../events/demo/the-winter-road.txt")),
+];
+
+/// Play two invented campaigns, audit them and write their pages
 #[derive(clap::Args)]
-pub struct Demo {}
+#[command(after_help = "Example: rollbook demo")]
+pub struct Demo {
+    /// Where to put them; an earlier demo there is left as it is
+    #[arg(default_value = "rollbook-demo")]
+    dir: PathBuf,
+}
+
 impl Demo {
     pub fn plan(self) -> Result<Plan> {
-        todo!()
+        Plan::outside(move |session| demo(session, &self.dir))
     }
+}
+
+fn demo(session: &mut Session, dir: &Path) -> Result<()> {
+    let is_free = |folder: &PathBuf| CAMPAIGNS.iter().all(|(name, _)| !folder.join(name).exists());
+    let again = (2..).map(|number| dir.join(format!("again-{number}")));
+    let root = std::iter::once(dir.to_owned()).chain(again).find(is_free).unwrap_or_default();
+    let mut made = Vec::new();
+    session.out.flush();
+    for (name, script) in CAMPAIGNS {
+        let folder = root.join(name);
+        std::fs::create_dir_all(&folder)
+            .map_err(|cause| Error::file("create the folder", &folder, &cause))?;
+        let log = folder.join(format!("{name}.{EXTENSION}"));
+        let mut table = Session::default();
+        table.path = Some(log.clone());
+        play(&mut table, script, session.json)?;
+        table.out.muted = true;
+        for (format, out) in [("mediawiki", "wiki"), ("html", "site"), ("markdown", "markdown")] {
+            table.execute(
+                &[
+                    "wiki",
+                    "--format",
+                    format,
+                    "--out",
+                    &Path::new(".").join(&folder).join(out).to_string_lossy(),
+                ]
+                .map(String::from),
+            )?;
+        }
+        session.exit = session.exit.max(table.exit);
+        table.finish()?;
+        made.push((folder, log));
+    }
+    let json = || json!({ "campaigns": made.iter().map(|(folder, log)| json!({ "folder": folder.to_string_lossy(), "log": log.to_string_lossy() })).collect::<Vec<_>>() });
+    session.output().show(json, |out| {
+        out.heading("Open either site in a browser:");
+        made.iter().for_each(|(folder, _)| out.raw(&format!("  {}\n", folder.join("site").join("index.html").display())));
+        out.line("Beside each site are the log, the wiki text and the Markdown. In that folder, try `rollbook replay --step`, `rollbook dice-stats` or `rollbook play`.");
+    })
+}
+
+/// Runs a script line by line, as if typed on its nights. A line that begins `#>` is said aloud,
+/// and what follows it is shown, as far as the next empty line.
+fn play(table: &mut Session, script: &str, quiet: bool) -> Result<()> {
+    let evening = |date: Date| DateTime::parse_from_rfc3339(&format!("{date}T19:00:00+00:00")).ok();
+    table.clock = Date::from_ymd_opt(2025, 11, 1).and_then(evening);
+    table.out.muted = true;
+    for (index, line) in script.lines().enumerate() {
+        if let Some(aloud) = line.strip_prefix("#> ") {
+            table.out.muted = quiet;
+            table.out.heading(aloud);
+        } else if line.is_empty() {
+            table.out.blank();
+            table.out.muted = true;
+        }
+        let words = command_words(line)?;
+        if let [night, start, date, ..] = &words[..]
+            && (night.as_str(), start.as_str()) == ("night", "start")
+        {
+            table.clock = date.parse().ok().and_then(evening);
+        }
+        if !words.is_empty() {
+            table.clock = table.clock.map(|time| time + TimeDelta::minutes(2));
+            table.out.blank();
+            table.out.styled("$ ", 4, &format!("rollbook {line}"), crate::cli::console::FAINT);
+            table.execute(&words).map_err(|error| error.at_line("the demo", index + 1, line))?;
+        }
+    }
+    table.out.blank();
+    Ok(())
 }

@@ -21,6 +21,7 @@ mod night;
 mod odds;
 mod player;
 mod pools;
+mod publish;
 mod replay;
 mod restore;
 mod roll;
@@ -30,6 +31,7 @@ mod status;
 mod undo;
 pub mod welcome;
 mod what_if;
+mod wiki;
 
 use super::grammar::Plan;
 use super::prompt;
@@ -96,6 +98,8 @@ commands! {
     DiceStats(dice_stats::DiceStats),
     Audit(audit::Audit),
     Receipt(audit::Receipt),
+    Wiki(wiki::Wiki),
+    Publish(publish::Publish),
     Share(copies::Share),
     Backup(copies::Backup),
     Export(copies::Export),

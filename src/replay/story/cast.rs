@@ -78,10 +78,21 @@ impl<'a> Cast<'a> {
             .collect()
     }
 
-    /// "Health -2/10, Morale 8/8, hurt", with any other pool that is not full.
+    /// "Health -2/10, Morale 8/8, hurt".
+    pub fn wounds(&self, figure: &Figure) -> String {
+        self.describe(figure, Vec::new())
+    }
+
+    /// As `wounds`, with any other pool that is not full.
     pub fn standing(&self, figure: &Figure) -> String {
-        let drawn = self.others(figure).into_iter().filter(|pool| pool.now != pool.full);
-        let pools = self.tracks(figure).into_iter().chain(drawn).map(|pool| self.pool(pool));
+        self.describe(
+            figure,
+            self.others(figure).into_iter().filter(|pool| pool.now != pool.full).collect(),
+        )
+    }
+
+    fn describe(&self, figure: &Figure, others: Vec<&Pool>) -> String {
+        let pools = self.tracks(figure).into_iter().chain(others).map(|pool| self.pool(pool));
         crate::text::comma_list(
             pools.chain(figure.conditions.iter().map(|name| condition_words(name))),
         )

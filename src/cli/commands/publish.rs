@@ -1,0 +1,169 @@
+use crate::cli::console::Console;
+use crate::cli::grammar::Plan;
+use crate::cli::session::Session;
+use crate::error::{Error, Result, refuse};
+use crate::pages::publish::{Job, Manner, Outcome, Published, Wiki, publish};
+use crate::text::count;
+use serde_json::json;
+use std::cell::RefCell;
+use std::io::IsTerminal;
+
+const PASSWORD: &str = "ROLLBOOK_WIKI_PASSWORD";
+
+/// Write the pages to a MediaWiki, where they have changed
+///
+/// Rollbook owns only the text between its own marker comments. The password comes from
+/// ROLLBOOK_WIKI_PASSWORD or is asked for, and is never stored.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: rollbook publish --api https://example.org/w/api.php --user Mira@log"
+)]
+pub struct Publish {
+    /// The wiki's api.php; remembered
+    #[arg(long, value_name = "URL")]
+    api: Option<String>,
+    /// The name from Special:BotPasswords; remembered
+    #[arg(long, value_name = "LOGIN")]
+    user: Option<String>,
+    /// Only this page
+    #[arg(long, short, value_name = "TITLE")]
+    page: Option<String>,
+    /// Take on pages that people wrote: replace Playing Nights, add the other sections, keep the rest
+    #[arg(long)]
+    adopt: bool,
+    /// Replace sections even where a person changed them
+    #[arg(long)]
+    force: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+fn password(user: &str) -> Result<String> {
+    match std::env::var(PASSWORD) {
+        Ok(password) if !password.is_empty() => Ok(password),
+        _ if std::io::stdin().is_terminal() => rpassword::prompt_password(format!(
+            "Wiki password for {}: ",
+            crate::text::printable(user)
+        ))
+        .map_err(|cause| {
+            Error::new(format!("the password could not be read: {cause}"))
+                .hint(format!("put it in {PASSWORD}"))
+        }),
+        _ => {
+            refuse!("there is no password for {user}, and no terminal to ask on"; "put it in {PASSWORD}")
+        }
+    }
+}
+
+fn tell(out: &mut Console, page: &Published, dry_run: bool) {
+    let word = match (page.outcome, dry_run) {
+        (Outcome::Created, false) => "created",
+        (Outcome::Updated, false) => "updated",
+        (Outcome::Created, true) => "to create",
+        (Outcome::Updated, true) => "to update",
+        (Outcome::Skipped, _) => "skipped",
+        (Outcome::Failed, _) => "FAILED",
+        (Outcome::Unchanged, _) if page.edited.is_empty() => return,
+        (Outcome::Unchanged, _) => "skipped",
+    };
+    out.field(word, 11, &page.title);
+    if let Some(trouble) = &page.trouble {
+        out.indented(
+            11,
+            &format!(
+                "{}: {}.",
+                crate::text::capitalised(trouble.message()),
+                trouble.remedy().unwrap_or_default()
+            ),
+        );
+    }
+    for (section, difference) in &page.edited {
+        out.indented(11, &format!("Someone has changed the section \"{section}\", so it was skipped. Move their words outside the markers, or use --force."));
+        difference.lines().take(40).for_each(|line| out.indented(11, line));
+    }
+    out.flush();
+}
+
+impl Publish {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::outside(move |session| self.run(session))
+    }
+
+    fn run(self, session: &mut Session) -> Result<()> {
+        let (scope, mut output) = session.look()?;
+        let (log, json) = (scope.past.log, output.json);
+        let remembered = [log.setting("wiki-api")?, log.setting("wiki-user")?];
+        let (Some(api), Some(user)) =
+            (self.api.or(remembered[0].clone()), self.user.or(remembered[1].clone()))
+        else {
+            refuse!("the wiki's address and user are not known yet"; "give them once, with --api URL --user NAME");
+        };
+        let (out, progress) =
+            (RefCell::new(&mut *output.out), crate::cli::console::spinner("Pages checked"));
+        let waiting = |why: &str, seconds: u64| {
+            progress.suspend(|| {
+                out.borrow_mut().notice(&format!("{why}. Waiting {}.", count(seconds, "second")));
+                out.borrow_mut().flush();
+            });
+        };
+        let mut wiki = Wiki::new(&api, &waiting)?;
+        wiki.log_in(&user, &progress.suspend(|| password(&user))?)?;
+        // A player's copy holds events alone, and a read-only log can still be published.
+        if !self.dry_run
+            && log.seed()?.is_some()
+            && remembered != [Some(api.clone()), Some(user.clone())]
+        {
+            let _ = log
+                .store_setting("wiki-api", &api)
+                .and_then(|()| log.store_setting("wiki-user", &user));
+        }
+        let job = Job {
+            wiki: &wiki,
+            manner: Manner { adopt: self.adopt, force: self.force },
+            dry_run: self.dry_run,
+            only: self.page.as_deref(),
+        };
+        let mut pages = Vec::new();
+        publish(&scope.past, &scope.state, &job, &mut |page| {
+            if !json {
+                progress.suspend(|| tell(&mut out.borrow_mut(), &page, self.dry_run));
+            }
+            progress.inc(1);
+            pages.push(page);
+        })?;
+        progress.finish_and_clear();
+        let total = |outcome| pages.iter().filter(|page| page.outcome == outcome).count();
+        let [created, updated, unchanged, skipped, failed] = [
+            Outcome::Created,
+            Outcome::Updated,
+            Outcome::Unchanged,
+            Outcome::Skipped,
+            Outcome::Failed,
+        ]
+        .map(total);
+        let page = |page: &Published| {
+            let edited = page.edited.iter().map(
+                |(section, difference)| json!({ "section": section, "difference": difference }),
+            );
+            json!({ "title": page.title, "outcome": page.outcome, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>() })
+        };
+        output.show(
+            || json!({ "dry_run": self.dry_run, "edits": created + updated, "pages": pages.iter().map(page).collect::<Vec<_>>() }),
+            |out| {
+                let tense = if self.dry_run { "A real run would leave " } else { "" };
+                out.line(&format!("{tense}{created} created, {updated} updated, {unchanged} unchanged, {skipped} skipped."));
+            },
+        )?;
+        match pages
+            .into_iter()
+            .find(|page| page.outcome == Outcome::Failed)
+            .and_then(|page| Some(page.trouble?.within(page.title)))
+        {
+            Some(first) => {
+                Err(first.within(format_args!("{} could not be written", count(failed, "page"))))
+            }
+            None => Ok(()),
+        }
+    }
+}

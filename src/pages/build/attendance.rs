@@ -1,0 +1,98 @@
+//! The attendance grid, a year at a time.
+
+use super::Site;
+use crate::event::Mark;
+use crate::pages::model::{Block, Cell, Line, Page, Section, Table};
+use crate::replay::attendance::mark;
+use crate::state::{Night, NightState, Player};
+use crate::text::dates::{Date, short};
+use chrono::Datelike;
+
+fn year(site: &Site<'_>, nights: &[(&Date, &Night)]) -> Section {
+    let (record, dates) = (&site.attendance, *nights[0].0..=*nights[nights.len() - 1].0);
+    let players: Vec<&Player> = record
+        .players
+        .iter()
+        .filter(|player| nights.iter().any(|(date, _)| player.is_member_on(**date)))
+        .collect();
+    let row = |&(&date, night): &(&Date, &Night)| {
+        let cell = |player: &&Player| match mark(date, night, player) {
+            Some(Mark::Present) => Cell { kind: "present", line: "✓".into() },
+            Some(Mark::Unknown) if night.state == NightState::Played => {
+                Cell { kind: "unknown", line: "?".into() }
+            }
+            Some(Mark::Unknown) | None => Cell { kind: "", line: Line::default() },
+            Some(mark) => Cell { kind: mark.word(), line: mark.word().into() },
+        };
+        let came = match (record.headcount(date), night.state) {
+            (Some(came), _) => came.to_string(),
+            (None, NightState::Played) => "?".into(),
+            (None, state) => state.word().into(),
+        };
+        let plain = |line| Cell { kind: "", line };
+        [plain(Line::link(&site.map.night(date), short(date)))]
+            .into_iter()
+            .chain(players.iter().map(cell))
+            .chain([plain(came.into())])
+            .collect()
+    };
+    let across = |first: &str, cell: &dyn Fn(&Player) -> String, last: &str| -> Vec<String> {
+        [first.into()]
+            .into_iter()
+            .chain(players.iter().map(|player| cell(player)))
+            .chain([last.into()])
+            .collect()
+    };
+    let table = Table {
+        kind: "attendance",
+        head: across("Night", &|player| player.name.to_string(), "Came"),
+        rows: nights.iter().map(row).collect(),
+        foot: vec![
+            across(
+                "Attended",
+                &|player| record.tally(player, dates.clone()).attended().to_string(),
+                "",
+            ),
+            across(
+                "Missed",
+                &|player| record.tally(player, dates.clone()).away.len().to_string(),
+                "",
+            ),
+        ],
+    };
+    Section::new(
+        format!("year-{}", dates.start().year()),
+        dates.start().year().to_string(),
+        vec![Block::Table(table)],
+    )
+}
+
+pub fn page(site: &Site<'_>) -> Page {
+    let nights: Vec<(&Date, &Night)> = site.attendance.nights.iter().collect();
+    let mut sections: Vec<Section> =
+        nights.chunk_by(|a, b| a.0.year() == b.0.year()).map(|nights| year(site, nights)).collect();
+    if sections.len() > 1 {
+        let row = |player: &Player| {
+            let tally = site.attendance.tally(player, ..);
+            let counts =
+                [tally.attended(), tally.late.len(), tally.away.len(), tally.unknown.len()];
+            [player.name.to_string()]
+                .into_iter()
+                .chain(counts.map(|count| count.to_string()))
+                .map(Line::from)
+                .collect()
+        };
+        let totals = Table::block(
+            "totals",
+            &["Player", "Attended", "Late", "Missed", "Not recorded"],
+            site.state.players.iter().map(row),
+        );
+        sections.push(Section::new("totals", "All years", vec![totals]));
+    }
+    let key = "A tick is present, and ? is not recorded. Late counts as attended. Cancelled nights, and those before a player joined or after they left, count for nothing.";
+    site.page(
+        &site.map.attendance,
+        vec![Block::text(if nights.is_empty() { "No nights so far." } else { key })],
+        sections,
+    )
+}

@@ -1,0 +1,134 @@
+//! A fight's states, for the replay viewer. `templates/html/viewer.js` documents the same shapes.
+
+use crate::event::{Event, FigureId, to_json};
+use crate::replay::Step;
+use crate::replay::story::{Cast, condition_words};
+use crate::rules::{self, turns};
+use crate::state::{Figure, State};
+use crate::text::{Word, capitalised};
+use serde::Serialize;
+use std::sync::Arc;
+
+#[derive(Default, Serialize)]
+pub struct Recording {
+    round: String,
+    fighters: Vec<Fighter>,
+    steps: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+struct Fighter {
+    #[serde(skip)]
+    id: FigureId,
+    /// As last recorded, so that a frame need only hold what changed.
+    #[serde(skip)]
+    last: Option<Arc<Figure>>,
+    name: String,
+    foe: bool,
+    pools: Vec<Pool>,
+}
+
+#[derive(Serialize)]
+struct Pool {
+    key: Word,
+    label: String,
+    track: bool,
+}
+
+#[derive(Serialize)]
+struct Frame {
+    action: u64,
+    round: i32,
+    tokens: i32,
+    actor: Option<usize>,
+    next: Option<usize>,
+    waiting: Vec<usize>,
+    changes: Vec<(usize, Option<Standing>)>,
+}
+
+#[derive(Serialize)]
+struct Standing {
+    pools: Vec<Option<(i32, i32)>>,
+    conditions: Vec<String>,
+    down: bool,
+}
+
+impl Fighter {
+    fn standing(&mut self, figure: &Figure, state: &State, cast: &Cast<'_>) -> Standing {
+        let (tracks, others) = (cast.tracks(figure), cast.others(figure));
+        for (pool, track) in tracks
+            .into_iter()
+            .map(|pool| (pool, true))
+            .chain(others.into_iter().map(|pool| (pool, false)))
+        {
+            if self.pools.iter().all(|known| known.key != pool.name) {
+                self.pools.push(Pool {
+                    key: pool.name.clone(),
+                    label: cast.rules.label(&pool.name),
+                    track,
+                });
+            }
+        }
+        Standing {
+            pools: self
+                .pools
+                .iter()
+                .map(|known| figure.pool(&known.key).map(|pool| (pool.now, pool.full)))
+                .collect(),
+            conditions: figure.conditions.iter().map(|name| condition_words(name)).collect(),
+            down: !turns::can_act(state, figure),
+        }
+    }
+}
+
+impl Recording {
+    pub fn add(&mut self, step: &Step, cast: &Cast<'_>) {
+        let state = &step.after;
+        let Some(fight) = state.fight.as_ref().or(step.before.fight.as_ref()) else { return };
+        for figure in fight.figures.iter().filter_map(|&id| state.get(id)) {
+            if self.fighters.iter().all(|known| known.id != figure.id) {
+                self.fighters.push(Fighter {
+                    id: figure.id,
+                    last: None,
+                    name: cast.figure(figure.id).into(),
+                    foe: figure.foe,
+                    pools: Vec::new(),
+                });
+            }
+        }
+        let mut changes = Vec::new();
+        for (index, fighter) in self.fighters.iter_mut().enumerate() {
+            let now = state
+                .figures
+                .iter()
+                .find(|figure| figure.id == fighter.id && fight.figures.contains(&figure.id));
+            if now.map(Arc::as_ptr) != fighter.last.as_ref().map(Arc::as_ptr)
+                && now != fighter.last.as_ref()
+            {
+                changes.push((index, now.map(|figure| fighter.standing(figure, state, cast))));
+                fighter.last = now.cloned();
+            }
+        }
+        let index = |id| self.fighters.iter().position(|fighter| fighter.id == id);
+        let actor = step.action.events.iter().find_map(|event| {
+            if let Event::TurnTaken(turn) = event { index(turn.figure) } else { None }
+        });
+        let next = turns::whose_turn(state).and_then(|figure| index(figure.id));
+        let waiting = turns::waiting(state).iter().filter_map(|figure| index(figure.id)).collect();
+        self.steps.push(Frame {
+            action: step.action.number,
+            round: fight.round,
+            tokens: state.tokens,
+            actor,
+            next,
+            waiting,
+            changes,
+        });
+    }
+
+    /// Safe inside a script element, which only `<` could end.
+    pub fn into_json(mut self, state: &State) -> String {
+        self.round = capitalised(rules::of(state).round());
+        to_json(&self).replace('<', "\\u003c")
+    }
+}
