@@ -223,13 +223,12 @@ impl Explanation<'_> {
     }
 
     fn print_recipes(&self, out: &mut Console) {
+        let mut how = Some("To check without Rollbook: a face is the number printed, modulo sides, plus 1.");
         for (rolled, source) in &self.dice {
             if let Source::Revealed { stream, key, .. } = source {
-                out.blank();
-                out.line(&format!("To check roll {stream} without Rollbook: each face is a number printed, modulo {}, plus 1.", rolled.sides));
-                provenance::recipe(key, *stream, rolled.faces.len())
-                    .iter()
-                    .for_each(|line| out.indented(2, line));
+                how.take().iter().for_each(|how| out.line(&format!("\n{how}")));
+                out.indented(2, &format!("# roll {stream}, d{}", rolled.sides));
+                provenance::recipe(key, *stream, rolled.faces.len()).iter().for_each(|line| out.indented(2, line));
             }
         }
     }

@@ -58,16 +58,16 @@ pub fn spell(sum: &Sum) -> String {
     text.reserve(80);
     text.push(':');
     for (index, term) in sum.terms.iter().enumerate() {
-        let _ = match (index, term.value) {
-            (0, value) if sum.terms.len() == 1 && term.name == sum.name => write!(text, " {value}"),
-            (0, value) => write!(text, " {} {value}", term.name),
-            (_, value) => write!(
-                text,
-                " {} {} {}",
-                if value < 0 { '-' } else { '+' },
-                term.name,
-                value.unsigned_abs()
-            ),
+        let (name, value) = (&term.name, term.value);
+        if index > 0 {
+            text.push_str(if value < 0 { " -" } else { " +" });
+        }
+        let shown = if index > 0 { value.saturating_abs() } else { value };
+        let _ = match name.contains(" x ") || name.contains('[') {
+            // A name that is arithmetic itself must not run into its value.
+            true => write!(text, " {name} ({shown})"),
+            false if sum.terms.len() == 1 && *name == sum.name => write!(text, " {shown}"),
+            false => write!(text, " {name} {shown}"),
         };
     }
     if sum.terms.len() != 1 {

@@ -102,7 +102,7 @@ pub fn check(
     difficulty: i64,
     (name, value): (&str, i64),
 ) -> Result<bool> {
-    let term = format!("{difficulty} x {name},");
+    let term = format!("{difficulty} x {name}");
     if difficulty <= 0 {
         draft.emit(
             outcome.giving("failure", vec![Sum::of("chance", &term, 0).reading("so no roll")]),
@@ -120,7 +120,7 @@ pub fn stun_recovery(
     deed: &'static str,
     aside: bool,
 ) -> Result<bool> {
-    let chance = Sum::of("chance", "2 x WP,", 2 * figure.stat("wp")).plus("FT", figure.now("ft"));
+    let chance = Sum::of("chance", "2 x WP", 2 * figure.stat("wp")).plus("FT", figure.now("ft"));
     let purpose = if aside { "free stun recovery" } else { "stun recovery" };
     roll_under(
         draft,
