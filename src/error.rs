@@ -66,10 +66,12 @@ impl Error {
     }
 
     pub fn file(verb: &str, path: &std::path::Path, cause: &std::io::Error) -> Self {
-        use std::io::ErrorKind::{NotFound, StorageFull};
+        use std::io::ErrorKind::{FileTooLarge, NotFound, QuotaExceeded, StorageFull};
         let hint = match cause.kind() {
             NotFound => "check the name and the folder",
-            StorageFull => "free some space on the disk and try again",
+            StorageFull | QuotaExceeded | FileTooLarge => {
+                "free some space on the disk and try again"
+            }
             _ => "check the name, and that you may use that file and its folder",
         };
         Self::new(format!("cannot {verb} {}: {cause}", path.display())).hint(hint)

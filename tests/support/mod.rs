@@ -3,6 +3,8 @@
 // Each test crate uses its own part of this.
 #![allow(dead_code)]
 
+pub mod campaigns;
+
 use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -223,12 +223,15 @@ impl Explanation<'_> {
     }
 
     fn print_recipes(&self, out: &mut Console) {
-        let mut how = Some("To check without Rollbook: a face is the number printed, modulo sides, plus 1.");
+        let mut how =
+            Some("To check without Rollbook: a face is the number printed, modulo sides, plus 1.");
         for (rolled, source) in &self.dice {
             if let Source::Revealed { stream, key, .. } = source {
                 how.take().iter().for_each(|how| out.line(&format!("\n{how}")));
                 out.indented(2, &format!("# roll {stream}, d{}", rolled.sides));
-                provenance::recipe(key, *stream, rolled.faces.len()).iter().for_each(|line| out.indented(2, line));
+                provenance::recipe(key, *stream, rolled.faces.len())
+                    .iter()
+                    .for_each(|line| out.indented(2, line));
             }
         }
     }

@@ -183,7 +183,14 @@ impl<'a> Site<'a> {
         for step in self.past.walk(1..=self.past.tip.action)? {
             let step = step?;
             let (number, date) = (step.action.number, self.night_of(step.action.number));
-            let told = step.tell(self.state);
+            let mut told = step.tell(self.state);
+            if gathered.disputed.contains_key(&number) {
+                let thread = self.threads.iter().find(|thread| thread.action == number);
+                told.marks.extend(
+                    thread
+                        .map(|thread| format!("disputed on the Talk page: {}", thread.standing())),
+                );
+            }
             self.gather(&step, &told, date, &mut gathered);
             open.entry(date).or_default().add(self, &step, told);
             let is_last = date.is_some()

@@ -206,6 +206,20 @@ impl<'a> Wiki<'a> {
         Ok(found)
     }
 
+    /// Has the wiki render these pages again. It would in its own time, so a refusal is no fault.
+    pub fn refresh(&self, titles: &[String]) {
+        for batch in titles.rchunks(super::BATCH) {
+            let reply = self.post(&[
+                ("action", "purge"),
+                ("forcelinkupdate", "1"),
+                ("titles", &batch.join("|")),
+            ]);
+            if !matches!(reply, Ok(Ok(reply)) if reply.get("warnings").is_none()) {
+                break;
+            }
+        }
+    }
+
     /// Never with `basetimestamp`: beside `baserevid`, it lets the account overwrite its own newer edit.
     pub fn edit(&self, title: &str, text: &str, base: Option<&Revision>) -> Result<(), Refusal> {
         let id = base.map(|base| base.id.to_string());

@@ -51,6 +51,13 @@ pub fn publish(
     done: &mut dyn FnMut(Published),
 ) -> Result<()> {
     let site = Site::new(past, state, Format::Mediawiki)?;
+    // A page saved before one that it links to was created shows a red link until it is rendered again.
+    let (mut seen, mut stale) = (Vec::new(), 0);
+    let done = &mut |page: Published| {
+        stale = if page.outcome == Outcome::Created { seen.len() } else { stale };
+        seen.push(page.title.clone());
+        done(page);
+    };
     let mut batch: Vec<(String, Vec<WikiText>)> = Vec::new();
     let mut add = |page: super::model::Page| {
         batch.push((page.address.title.clone(), render::wiki_sections(&page)?));
@@ -66,7 +73,11 @@ pub fn publish(
         Some(title) => add(site.only(title)?),
         None => site.each_page(&|_| {}, &mut add),
     }?;
-    job.send(batch, done)
+    job.send(batch, done)?;
+    if !job.dry_run {
+        job.wiki.refresh(&seen[..stale]);
+    }
+    Ok(())
 }
 
 impl Job<'_> {

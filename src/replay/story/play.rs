@@ -4,7 +4,7 @@ use super::narrator::Narrator;
 use super::{condition_words, spell};
 use crate::dice::THROWAWAY;
 use crate::event::{Event, FigureId, Resolved};
-use crate::text::{and_list, capitalised, comma_list, count};
+use crate::text::{and_list, capitalised, comma_list, count, sentence};
 
 fn because(reason: Option<&String>) -> String {
     reason.map(|reason| format!(" ({reason})")).unwrap_or_default()
@@ -50,7 +50,10 @@ impl<'a> Narrator<'a> {
             Event::TokensLost(e) => {
                 self.say(format!("The bowl is emptied of {}", count(e.count, "token")))
             }
-            Event::SceneStarted(e) => self.say(format!("Scene: {}", e.title)),
+            // Ahead of the clearing away that the last scene needed.
+            Event::SceneStarted(e) => {
+                self.told.story.insert(0, sentence(format!("Scene: {}", e.title)))
+            }
             Event::TimePassed(e) => self.say(format!("Time passes: {}", duration(e.minutes))),
             Event::AdventureEnded(_) => self.say("The adventure ends".into()),
             _ => self.tell_pools(event),

@@ -78,8 +78,7 @@ pub fn cast(draft: &mut Draft<'_>, cast: &Cast) -> Result<()> {
     let struck = unresisting(draft, &cast.targets, figure("resist"))?;
     if let Some(expr) = damage.filter(|_| !struck.is_empty()) {
         let total = roller::roll(&expr, "damage", &mut |want| draft.roll(&caster, want))?;
-        let damage =
-            Sum::of("damage", &total.working, total.value).at_least("minimum", 0);
+        let damage = Sum::of("damage", &total.working, total.value).at_least("minimum", 0);
         for target in struck {
             wounds::strike(
                 draft,

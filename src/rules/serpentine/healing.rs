@@ -17,8 +17,7 @@ pub fn heal(draft: &mut Draft<'_>, heal: &Heal) -> Result<()> {
     turns::require_not(draft, &target, &["dead"])?;
     require_rank(&healer, &heal.with)?;
     let on_self = heal.name == heal.target;
-    let at_rate =
-        |each: i64| Sum::of("healing", &format!("spend {spend} x {each}"), spend * each);
+    let at_rate = |each: i64| Sum::of("healing", &format!("spend {spend} x {each}"), spend * each);
     let (track, healing) = match (heal.with.as_str(), heal.amount) {
         ("leechcraft", Some(amount)) => (HEALTH, Sum::of("healing", "granted", points(amount)?)),
         ("leechcraft", None) => refuse!("the GM says how much Leechcraft heals"; "add --amount N"),

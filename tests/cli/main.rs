@@ -1,0 +1,29 @@
+//! The program as its users meet it: a module for each feature, all through the built binary.
+
+mod amend;
+mod audit;
+mod dice;
+mod disputes;
+mod docs;
+mod faults;
+mod files;
+mod forgery;
+mod frozen;
+mod import_lists;
+mod import_tables;
+mod log_format;
+mod nights;
+mod odds;
+mod pages;
+mod people;
+mod play;
+#[cfg(unix)]
+mod prompt;
+mod scripts;
+mod secrets;
+mod sheets;
+#[path = "../support/mod.rs"]
+mod support;
+mod terminal;
+mod undo;
+mod what_if;
