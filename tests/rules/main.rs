@@ -2,3 +2,7 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+
+mod dragonquest;
+mod reading;
+mod serpentine;

@@ -1,0 +1,163 @@
+//! The injury table.
+
+use super::{ft_en, table};
+use crate::reading::*;
+use crate::support::{Table, has};
+
+/// First and last face, words from the place, EN, the pool that bleeds, and conditions.
+/// The aorta (11) has its own test.
+const ROWS: [(i64, i64, &str, i64, &str, &str); 30] = [
+    (1, 5, "main arm", 1, "en", "bleeding"),
+    (6, 7, "off elbow", 2, "", ""),
+    (8, 8, "groin", 3, "", ""),
+    (9, 10, "off arm", 2, "", ""),
+    (12, 12, "stomach", 3, "", ""),
+    (13, 13, "eye", 2, "", ""),
+    (14, 18, "viscera", 3, "en", "bleeding"),
+    (19, 20, "thigh", 1, "", ""),
+    (21, 25, "chest", 2, "", ""),
+    (26, 27, "off hand severed", 2, "ft", "bleeding"),
+    (28, 30, "main hand severed", 2, "ft", "bleeding"),
+    (31, 34, "face", 0, "", ""),
+    (35, 35, "off arm severed", 5, "ft", "bleeding"),
+    (36, 36, "main arm severed", 5, "ft", "bleeding"),
+    (37, 40, "belly", 4, "ft", "bleeding"),
+    (41, 42, "scalp ear", 2, "", ""),
+    (43, 43, "cheek", 0, "", ""),
+    (44, 50, "arm", 2, "ft", "bleeding"),
+    (51, 52, "hamstring", 4, "", "prone"),
+    (53, 60, "main arm crippled", 2, "", ""),
+    (61, 67, "off arm crippled", 2, "", ""),
+    (68, 69, "neck", 4, "", ""),
+    (70, 74, "concussion", 3, "", ""),
+    (75, 80, "ribs", 5, "", ""),
+    (81, 84, "internal", 2, "ft", "bleeding"),
+    (85, 87, "main shoulder", 2, "", ""),
+    (88, 89, "off shoulder", 2, "", ""),
+    (90, 94, "hip", 5, "", "prone"),
+    (95, 97, "skull", 8, "", "prone unconscious"),
+    (98, 100, "pelvis", 7, "", "prone"),
+];
+
+/// A weapon of each class that strikes at 100 for a bare d10.
+fn armed(script: &str) -> Table {
+    let define = |class| format!("weapon define tool-{class} base=100 damage=0 class={class}\n");
+    table(&(["A", "B", "C", "none"].map(define).concat() + script))
+}
+
+/// An SG result for 1 damage, and then these dice.
+fn strike(target: &str, class: &str, dice: &str) -> String {
+    format!("attack Kel {target} --with tool-{class} --dice 10,100,1,{dice}")
+}
+
+#[test]
+fn every_row_holds_at_both_of_its_ends() {
+    let table = armed("fight start Ford");
+    for (first, last, place, en, bleeds, conditions) in ROWS {
+        for face in [first, last] {
+            let (class, survives) = match face {
+                13 => ("A", ",2"),
+                68 | 69 => ("B", ",4"),
+                98.. => ("C", ",15"),
+                ..=20 => ("A", ""),
+                21..=80 => ("B", ""),
+                _ => ("C", ""),
+            };
+            let table = table.copy();
+            let blow = play(&table, &strike("Troll", class, &format!("{face}{survives}")));
+            for word in place.split(' ') {
+                has(blow.all("injured")[0]["place"].as_str().unwrap(), word);
+            }
+            assert_eq!(table.conditions("Troll").join(" "), conditions, "{face}");
+            table.ok("pulse");
+            let bled = |pool| i64::from(bleeds == pool);
+            assert_eq!(
+                ft_en(&table, "Troll"),
+                (60 - bled("ft"), 60 - 1 - en - bled("en")),
+                "{face}"
+            );
+        }
+    }
+}
+
+#[test]
+fn some_rows_kill_or_knock_out() {
+    let table = armed("");
+    for (class, dice, conditions) in [
+        ("A", "11", "dead"),
+        ("A", "13,1", "dead"),
+        ("B", "68,1", "dead"),
+        ("B", "69,3", "dead"),
+        ("C", "98,16", "prone unconscious"),
+    ] {
+        let table = after(&table, &strike("Troll", class, dice));
+        assert_eq!(table.conditions("Troll").join(" "), conditions, "{dice}");
+    }
+}
+
+#[test]
+fn a_weapon_injures_only_within_its_class() {
+    let table = armed("");
+    for (class, face, en) in [
+        ("A", 20, 1),
+        ("A", 21, 0),
+        ("B", 20, 0),
+        ("B", 21, 2),
+        ("B", 80, 5),
+        ("B", 81, 0),
+        ("C", 69, 0),
+        ("C", 70, 3),
+    ] {
+        let table = after(&table, &strike("Troll", class, &face.to_string()));
+        assert_eq!(ft_en(&table, "Troll"), (60, 60 - 1 - en), "{class} {face}");
+    }
+}
+
+#[test]
+fn only_outcome_six_rolls_again_and_class_none_never_rolls() {
+    let table = armed("");
+    for (class, dice, en) in [
+        ("A", "4,100,21", 10),
+        ("A", "3,100,21,100,8", 10 + 3),
+        ("none", "3,100", 10),
+        ("none", "14,100,6", 6),
+    ] {
+        let table =
+            after(&table, &format!("attack Kel Troll -w tool-{class} --mod 130 --dice {dice}"));
+        assert_eq!(ft_en(&table, "Troll"), (60, 60 - en), "{class} {dice}");
+    }
+}
+
+#[test]
+fn each_injury_takes_two_from_the_armour_down_to_nothing() {
+    let table = armed("");
+    for (face, protection) in [("20", 4), ("43", 2), ("43", 0), ("43", 0)] {
+        play(&table, &strike("Troll", "B", face));
+        assert_eq!(try_out(&table, "damage Troll 9 --why x").lost(), 9 - protection);
+    }
+}
+
+#[test]
+fn an_injurys_en_does_not_count_towards_a_stun() {
+    let table = after(&armed(""), &strike("Bandit", "B", "75"));
+    assert_eq!(ft_en(&table, "Bandit"), (20, 15 - 1 - 5));
+    assert_eq!(table.conditions("Bandit"), NONE);
+}
+
+#[test]
+fn an_injurys_en_counts_towards_the_en_check_which_follows_its_own_roll() {
+    // 11 - 1 - 7 leaves 3: the pelvis asks for 15, and then the EN check for 45.
+    let table = armed("adjust Bandit en =11 --why x");
+    for (dice, conditions) in
+        [("98,15,45", "prone"), ("98,15,46", "prone unconscious"), ("98,16", "prone unconscious")]
+    {
+        let table = after(&table, &strike("Bandit", "C", dice));
+        assert_eq!(table.conditions("Bandit").join(" "), conditions, "{dice}");
+    }
+}
+
+#[test]
+fn nobody_already_down_rolls_the_injurys_check() {
+    let table = armed("condition Troll add unconscious");
+    assert_eq!(play(&table, &strike("Troll", "C", "98")).dice(), 4);
+}

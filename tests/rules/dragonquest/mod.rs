@@ -1,0 +1,49 @@
+//! DragonQuest, with opposed rolling.
+
+mod aimed;
+mod attack;
+mod checks;
+mod damage;
+mod defence;
+mod initiative;
+mod injuries;
+mod magic;
+mod notes;
+mod pulses;
+mod sheets;
+mod standard;
+
+use crate::support::Table;
+
+/// Kel strikes at 55 + 13 + 12 = 80 for d10 + 4: quality 4 to 8, 3 to 16, 2 to 32.
+/// Everyone defends at 15 + 15 = 30: quality 4 to 3, 3 to 6, 2 to 12.
+/// It takes 21 to stun the troll, and 6 to stun the bandit, who has EN 15 and FT 20.
+const CAST: &str = "
+character add Kel md=13 en=60 ft=60 weapon:broadsword=3
+foe add Troll en=60 ft=60 armour=leather weapon:mace=2
+foe add Bandit weapon:dagger=1
+";
+
+#[track_caller]
+fn table(script: &str) -> Table {
+    Table::new("dragonquest", &format!("{CAST}{script}"))
+}
+
+#[track_caller]
+fn ft_en(table: &Table, name: &str) -> (i64, i64) {
+    let pools = &table.json("status")["characters"][name]["pools"];
+    (pools["ft"].as_i64().unwrap(), pools["en"].as_i64().unwrap())
+}
+
+/// The strike chance of `attack ...`, read from a miss on a copy of the table.
+#[track_caller]
+fn strike_chance(table: &Table, attack: &str) -> i64 {
+    crate::reading::try_out(table, &format!("attack {attack} --dice 100,100"))
+        .total("strike chance")
+}
+
+/// The defence against `attack ...`, read in the same way.
+#[track_caller]
+fn defence(table: &Table, attack: &str) -> i64 {
+    crate::reading::try_out(table, &format!("attack {attack} --dice 100,100")).total("defence")
+}
