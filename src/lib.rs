@@ -15,6 +15,9 @@ mod rules;
 mod state;
 mod text;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
 #[cfg(test)]
 mod testing;
 

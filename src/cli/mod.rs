@@ -6,6 +6,8 @@ mod grammar;
 mod help;
 mod prompt;
 mod session;
+#[cfg(test)]
+mod simulation;
 mod spell;
 mod views;
 mod writing;

@@ -94,13 +94,8 @@ impl Hand {
 }
 
 fn wanted(want: &Want<'_>) -> Error {
-    let hint = if want.aside {
-        "it is owed from the round that is ending: close that round first, with its --dice"
-    } else {
-        "add its face to --dice, or _ to leave it to the seed"
-    };
     Error::new(format!("too few dice: {} is wanted", want.describe()))
-        .hint(hint)
+        .hint("add its face to --dice, or _ to leave it to the seed")
         .of_kind(ErrorKind::DieWanted(want.describe()))
 }
 

@@ -50,8 +50,8 @@ pub fn bullet(line: &str) -> (Indent, &str) {
     let numbered = marked.trim_start_matches(|c: char| c.is_ascii_digit());
     let after_number = numbered.strip_prefix(". ").or(numbered.strip_prefix(") "));
     // "3. 9 Dec" is a numbered item, and "9. Dec" a date.
-    if let Some(rest) =
-        after_number.filter(|rest| numbered != marked && dates::leading(rest).is_some())
+    if let Some(rest) = after_number
+        .filter(|rest| numbered != marked && dates::leading(&plain(rest, false)).is_some())
     {
         return (Indent::Bullet, rest);
     }

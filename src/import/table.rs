@@ -104,7 +104,8 @@ struct Turned<'a> {
     rows: Vec<Vec<(usize, &'a str)>>,
     dates: Vec<Option<Written>>,
     column: usize,
-    form: &'static str,
+    /// The file had a column a night.
+    was_across: bool,
 }
 
 fn turn(grid: &Grid, read: fn(&str) -> Option<Written>) -> Option<Turned<'_>> {
@@ -128,12 +129,10 @@ fn turn(grid: &Grid, read: fn(&str) -> Option<Written>) -> Option<Turned<'_>> {
             .skip(row + 1)
             .any(|cells| matches!(cell(cells[column].1), Some(Cell::Marked(_))))
     };
-    let (rows, column, form) = match in_row > in_column || (in_row == in_column && marks_below()) {
-        true => (down, row, "a grid with a column a night"),
-        false => (across, column, "a table with a row a night"),
-    };
+    let was_across = in_row > in_column || (in_row == in_column && marks_below());
+    let (rows, column) = if was_across { (down, row) } else { (across, column) };
     let dates: Vec<Option<Written>> = rows.iter().map(|cells| read(cells[column].1)).collect();
-    dates.iter().any(Option::is_some).then_some(Turned { rows, dates, column, form })
+    dates.iter().any(Option::is_some).then_some(Turned { rows, dates, column, was_across })
 }
 
 impl Turned<'_> {
@@ -220,7 +219,16 @@ pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
         (header + 1..table.rows.len()).filter(|&row| table.dates[row].is_some()).collect();
     let role_of = |(column, &(_, heading)): (usize, &(usize, &str))| {
         let cells: Vec<&str> = nights.iter().map(|&row| table.rows[row][column].1).collect();
-        if column == table.column { Role::PassedOver } else { role(heading, &cells, &reader) }
+        // Lines above and below a grid, with nothing marked, are its titles and footnotes.
+        let is_caption = table.was_across
+            && cells.iter().all(|text| text.is_empty())
+            && !reader.knows(heading)
+            && (column < table.column || !super::reads_as_name(heading));
+        if column == table.column || is_caption {
+            Role::PassedOver
+        } else {
+            role(heading, &cells, &reader)
+        }
     };
     let roles: Vec<Role> = table.rows[header].iter().enumerate().map(role_of).collect();
     if nights.is_empty()
@@ -228,13 +236,18 @@ pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
     {
         return None;
     }
+    let form = if table.was_across {
+        "a grid with a column a night"
+    } else {
+        "a table with a row a night"
+    };
     let mut reading = TableReading {
         table: &table,
         header,
         roles,
         reader,
         options,
-        record: Record { form: table.form, ..Record::default() },
+        record: Record { form, ..Record::default() },
         blanks: 0,
     };
     reading.read();

@@ -150,6 +150,13 @@ impl Log {
         }
     }
 
+    #[cfg(any(test, fuzzing))]
+    pub fn in_memory() -> Self {
+        let db = Connection::open_in_memory().unwrap();
+        db.execute_batch(SCHEMA).unwrap();
+        Self { db, path: PathBuf::new() }
+    }
+
     /// Another connection to the same file, for another thread.
     pub fn reopen(&self) -> Result<Self> {
         Self::connect(&self.path, &self.path)

@@ -24,6 +24,15 @@ pub struct Log {
 }
 
 impl Log {
+    /// Hides the snapshots from `work`, which must then replay from nothing.
+    #[cfg(test)]
+    pub fn without_snapshots<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.db.execute_batch("SAVEPOINT bare; DROP TABLE IF EXISTS snapshots").unwrap();
+        let result = work();
+        self.db.execute_batch("ROLLBACK TO bare; RELEASE bare").unwrap();
+        result
+    }
+
     /// Takes the write lock at once: a deferred transaction would not wait for another writer.
     pub fn begin(&self) -> Result<()> {
         self.refuse_read_only()?;

@@ -50,7 +50,7 @@ impl Row {
         )
     }
 
-    fn from_json(text: &str) -> serde_json::Result<Self> {
+    pub fn from_json(text: &str) -> serde_json::Result<Self> {
         let Line { seq, action, at, kind, version, body, hash } = serde_json::from_str(text)?;
         let body = body.get();
         let body =

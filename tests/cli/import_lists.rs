@@ -141,7 +141,7 @@ fn the_talk_page_and_the_csv_import_back_to_the_same_attendance() {
     patchy.script(
         "player add Ana \"de Vries, Jo\" Late\nplayer add Dev --from 2014-12-30\nplayer leave Dev --on 2015-01-06\nplayer add Dev --from 2015-04-01
          attend Ana present --night 2014-12-02\nattend Late late --night 2014-12-30\nnight summary 2015-01-06 Ana\nnight plan 2015-04-07
-         attend Dev present --night 2015-04-07\nnight start 2015-02-03 --away de\nnight end --summary \"no game of cards is safe\"",
+         attend Dev present --night 2015-04-07\nnight start 2015-02-03 --away vries\nnight end --summary \"no game of cards is safe\"",
     );
     for table in demo_campaigns().into_iter().chain([patchy, hostile_campaign()]) {
         let expected = nights(&table);

@@ -28,7 +28,7 @@ fn one_record_saved_in_many_ways() {
     ];
     for (name, bytes) in files {
         let (table, report) = imported("", name, bytes, "");
-        assert_eq!(nights(&table), EXPECTED, "{}\n{report}", String::from_utf8_lossy(bytes));
+        assert_eq!(nights(&table), EXPECTED, "{}\n{report}", name);
         assert!(!report.contains("not read"), "{report}");
     }
 }

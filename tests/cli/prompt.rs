@@ -62,7 +62,7 @@ fn a_short_attack_completion_and_history() {
     assert_eq!((table.pool("Thug 2", "health"), table.pool("Isaura Vane", "warfare")), (25, 6));
     table.ok("undo --from 8");
     Prompt::open(&table)
-        .says("\x1b[A\x1b[A\x1b[A\x1b[A", "Isaura Vane spends 1 Vigilance")
+        .says("\x1b[A\x1b[A\x1b[A", "Isaura Vane spends 1 Vigilance")
         .leaves_by("\x04");
 }
 

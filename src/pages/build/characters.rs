@@ -28,7 +28,14 @@ impl Careers {
         let (state, events) = (&step.after, &step.action.events);
         let has = |test: fn(&Event) -> bool| events.iter().any(test);
         if let Some((date, night)) = date
-            .filter(|_| has(|e| matches!(e, Event::NightStarted(_) | Event::CharacterAdded(_))))
+            .filter(|_| {
+                has(|e| {
+                    matches!(
+                        e,
+                        Event::NightStarted(_) | Event::NightEnded(_) | Event::CharacterAdded(_)
+                    )
+                })
+            })
             .and_then(|date| attendance.nights.get_key_value(&date))
         {
             let came = |figure: &&Figure| {

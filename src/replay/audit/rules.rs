@@ -221,3 +221,70 @@ fn in_words(events: &[Event], before: &State) -> String {
     let words = story::tell(events, &Cast::new([&after, before, before]), &after).in_full();
     if words.is_empty() { "nothing.".into() } else { words }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::campaign::Command;
+    use crate::event::{self, Event, Noted};
+    use crate::log::{Log, Tip};
+    use crate::replay::audit::{Report, Scope, audit};
+    use crate::replay::{Past, book::declare};
+
+    /// Audits, as revision 2 would, notes by these revisions. One marked false logged other words than it declared.
+    fn audited(notes: &[(u32, bool)]) -> Report {
+        let (log, mut tip) = (Log::in_memory(), Tip::default());
+        let init = Command::Init { title: "T".into(), rules: "generic".into(), gm: None };
+        let started =
+            event::CampaignStarted { title: "T".into(), rules: "generic".into(), gm: None };
+        let sealed = event::KeySealed { index: 0, commitment: String::new() };
+        let note = |&(revision, agrees): &(u32, bool)| {
+            let logged = Noted {
+                text: if agrees { "said" } else { "other" }.into(),
+                by: Default::default(),
+            };
+            (
+                revision,
+                Command::Note { text: "said".into(), by: Default::default() },
+                vec![Event::from(logged)],
+            )
+        };
+        for (number, (revision, command, events)) in (1..).zip(
+            [(1, init, vec![started.into(), sealed.into()])]
+                .into_iter()
+                .chain(notes.iter().map(note)),
+        ) {
+            let declared =
+                event::Declared { revision, ..declare(&command, &events, None, None).unwrap() };
+            log.append(&tip.extend(number, "", event::DECLARED, event::to_json(&declared)))
+                .unwrap();
+            events.iter().for_each(|event| {
+                log.append(&tip.extend(number, "", event.kind(), event::to_json(event))).unwrap()
+            });
+        }
+        audit(&Past { log: &log, tip }, &Scope { revision: 2, ..Scope::default() }, |_| {}).unwrap()
+    }
+
+    #[test]
+    fn an_older_revision_that_differs_is_unconfirmed_with_both_results() {
+        let report = audited(&[(1, true), (1, false), (2, true)]);
+        let older = &report.unconfirmed[0];
+        assert_eq!(
+            (report.is_ok(), older.action, &*older.logged, &*older.today),
+            (true, 3, "other", "said")
+        );
+        assert!(report.verdict().ends_with("but could not check 1 older action."));
+    }
+
+    #[test]
+    fn a_revision_that_is_current_falls_or_was_never_released_is_no_excuse() {
+        for notes in [
+            [(2, true), (2, false)],
+            [(2, true), (1, true)],
+            [(2, true), (1, false)],
+            [(1, true), (3, true)],
+        ] {
+            let report = audited(&notes);
+            assert!(report.findings[0].action == 3 && report.unconfirmed.is_empty(), "{notes:?}");
+        }
+    }
+}

@@ -34,7 +34,10 @@ pub fn recover(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     turns::require_able(draft, &figure)?;
     require_condition(&figure, "stunned")?;
     // If the free roll at the pulse's end is enough, the action is theirs to keep.
-    if turns::has_acted(&draft.state, id) && turns::round_is_over(&draft.state) {
+    if turns::has_acted(&draft.state, id)
+        && turns::round_is_over(&draft.state)
+        && !draft.state.is_from_notes()
+    {
         pulse::end(draft, Some((id, &Turn::default())))?;
         if !draft.figure(id)?.is("stunned") {
             return Ok(());

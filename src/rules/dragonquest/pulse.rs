@@ -31,7 +31,10 @@ pub fn take_turn(draft: &mut Draft<'_>, id: FigureId, turn: &Turn<'_>) -> Result
     turns::require_fighter(draft, &figure)?;
     let again = turns::has_acted(&draft.state, id);
     let new_pulse = again && (turns::round_is_over(&draft.state) || draft.state.is_from_notes());
-    if figure.is("stunned") && !turn.while_stunned {
+    if figure.is("stunned") && !turn.while_stunned && draft.state.is_from_notes() {
+        // The notes have them acting, so they must have recovered.
+        wounds::lift(draft, id, "stunned")?;
+    } else if figure.is("stunned") && !turn.while_stunned {
         let free = if new_pulse && figure.marker(FREE_RECOVERY).is_some() {
             "roll the free recovery with `rollbook pulse`, "
         } else {
@@ -79,7 +82,9 @@ pub fn end(draft: &mut Draft<'_>, next: Option<(FigureId, &Turn<'_>)>) -> Result
         let figure = draft.figure(id)?;
         if figure.marker(FREE_RECOVERY).is_some() {
             draft.set_marker(id, FREE_RECOVERY, None)?;
-            if chances::stun_recovery(draft, &figure, "recover", next.is_some())? {
+            if next.is_some() && draft.state.is_from_notes() {
+                draft.notices.push(format!("{} had a free stun recovery, and counts as stunned until they act or `recover`.", figure.name));
+            } else if chances::stun_recovery(draft, &figure, "recover", next.is_some())? {
                 wounds::lift(draft, id, "stunned")?;
             }
         }

@@ -106,8 +106,10 @@ pub fn after_change(draft: &mut Draft<'_>, id: FigureId, lines: &[Line]) -> Resu
 /// The name of one of `known`, or a new name, unless it looks like a slip for a known one.
 pub fn known_or_new(what: &str, typed: &str, known: &[&str]) -> Result<Word> {
     let pairs: Vec<(&str, &str)> = known.iter().map(|name| (*name, *name)).collect();
-    let slip =
-        |name: &&str| strsim::damerau_levenshtein(&names::fold(name), &names::fold(typed)) <= 1;
+    // Short words that differ by a letter are often both meant: light and sight, trip and grip.
+    let slip = |name: &&str| {
+        name.len() > 5 && strsim::damerau_levenshtein(&names::fold(name), &names::fold(typed)) <= 1
+    };
     if names::matches(typed, &pairs).is_empty() && !known.iter().any(slip) {
         return own_name(typed);
     }

@@ -28,7 +28,7 @@ pub fn picker(state: &State) -> Option<&Figure> {
         .iter()
         .rev()
         .filter_map(|&id| state.get(id))
-        .find(|figure| !figure.foe)
+        .find(|figure| !figure.foe && !figure.is("dead"))
 }
 
 /// The checks that picking someone and acting with them have in common.
@@ -64,6 +64,11 @@ pub fn take_turn(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     let name = &figure.name;
     turns::require_able(draft, &figure)?;
     for track in wounds::TRACKS.iter().filter(|track| figure.marker(track.owed).is_some()) {
+        if draft.state.is_from_notes() {
+            // The notes have them acting, so they must have passed it.
+            wounds::settle_test(draft, id, track, true)?;
+            continue;
+        }
         let roll = format!("roll it with `rollbook test {} {}`", quoted(name), track.pool);
         draft.unless_anyway(format!("{name} owes a {} test", label(track.pool)), roll)?;
     }

@@ -44,3 +44,11 @@ fn a_stun_does_not_hold_up_the_next_result_without_dice() {
     assert_eq!(play(&table, "attack Kel Bandit --dealt 4").dice(), 0);
     assert_eq!(ft_en(&table, "Bandit"), (20 - 6 - 4, 15));
 }
+
+#[test]
+fn someone_stunned_who_acts_in_the_notes_has_recovered() {
+    let table = table(&format!("{NOTES}attack Kel Bandit --dealt 6"));
+    assert_eq!(table.conditions("Bandit"), ["stunned"]);
+    table.ok("attack Bandit Kel --missed");
+    assert!(table.conditions("Bandit").is_empty());
+}

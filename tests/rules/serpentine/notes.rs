@@ -55,3 +55,15 @@ fn a_result_without_dice_is_only_for_a_night_from_notes() {
     live.refused("attack Ada Ogre --missed", "--from-notes");
     table(NOTES).fails("attack Ada Ogre --dealt 3 --missed", 2);
 }
+
+#[test]
+fn someone_who_acts_in_the_notes_has_passed_the_test_that_they_owed() {
+    let table = crate::support::Table::new(
+        "serpentine",
+        &format!("character add Ada\nfoe add Ogre\n{NOTES}attack Ogre Ada --dealt 11"),
+    );
+    assert_eq!(table.json("status")["owed"].as_array().unwrap().len(), 1);
+    table.ok("attack Ada Ogre --missed");
+    assert!(table.json("status")["owed"].as_array().unwrap().is_empty());
+    assert_eq!(table.conditions("Ada"), ["hurt"]);
+}

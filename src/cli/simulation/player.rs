@@ -1,0 +1,197 @@
+//! A careless table: mostly sensible commands, some illegal ones, and every kind of correction.
+
+use crate::rules::{self, turns};
+use crate::state::State;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// In a pattern, `$me` is whoever may act, `$foe` someone on the other side, `$any` anyone, `$n` a small
+/// number, `$act` a recent action and `$day` a date. `a|b` is a choice, in which `~` is a space.
+const ANY_GAME: &[&str] = &[
+    "undo",
+    "undo --from $act",
+    "undo --only $act",
+    "amend --at $act roll 2d6",
+    "amend --at $act --dice $n,$n,$n",
+    "amend pass $me",
+    "roll 4d6!kh3|d%|2d10ro1 --by $any ~|--secret|--dice~_,3",
+    "note hm ~|--secret",
+    "reveal $act",
+    "dispute $act no --by Ana",
+    "ruling $act stands so",
+    "night start $day ~|--salt~x|--away~Ben|--late~Ana|~|--from-notes",
+    "night end",
+    "attend Ben away|late --night $day",
+    "scene Next",
+    "adventure end",
+    "token award $n --why talk",
+    "pass $me",
+    "pass $me",
+    "fight join|leave $any",
+    "character rename $any Name$n",
+    "foe remove $any",
+];
+const GENERIC: &[&str] = &[
+    "spend $any hp $n",
+    "adjust $any hp +$n|-$n --why so",
+    "token take $any hp",
+    "condition $any add|remove dead|wet",
+    "pass $me",
+];
+const SERPENTINE_BLOW: &str = "attack $me $foe ~|~|--spend~$n|--spend~1 ~|~|--with~sway|--weapon~thrown~--range~close|--range~40 \
+    ~|~|~|--to-hit~vigilance|--extra-die~vigilance|--guard~vigilance|--also~$any|--assist~$any ~|~|~|~|~|~|--anyway~so|--dice~$n,$n,_,_|--dealt~$n";
+const SERPENTINE: &[&str] = &[
+    "test $any health|morale|athletics ~|--spend~1",
+    "use $me vigilance --spend 1",
+    "brace $any vigilance ~|--morale",
+    "next $any ~|--round",
+    "heal $me $any --with bind-wounds|sway --spend 2",
+    "stabilize $me $any",
+    "damage $any $n|12 --why fall ~|--morale",
+    "time pass 90m|3h",
+    "token take $any warfare",
+    "condition $any add|remove hurt|dead|unconscious|panicked",
+    "adjust $any health -$n|=5 --why so",
+];
+const DRAGONQUEST_BLOW: &str = "attack $me $foe ~|~|~|--with~mace|--with~sling|--with~unarmed ~|--mod~60|--mod~200 \
+    ~|~|~|--aimed~trip|--aimed~disarm|--aimed~knock-out ~|~|~|~|~|~|--anyway~so|--dice~$n,90,_,_,_,_|--dealt~$n";
+const DRAGONQUEST: &[&str] = &[
+    "evade|evade|aim|withdraw|stand $me",
+    "recover $me",
+    "recover $me",
+    "pulse",
+    "initiative",
+    "ready $me dagger",
+    "rest",
+    "intend $any spell~ember|other|weapon",
+    "cast $me ember $foe --chance 70 --ft 1 --resist 20 --damage D+2",
+    "check $any ag --times $n",
+    "test $any --chance 50",
+    "damage $any $n|12 --why fall ~|--en",
+    "heal $any $n --why salve ~|--en",
+    "condition $any add|remove bleeding|stunned|prone|dead",
+];
+
+pub struct Player {
+    random: ChaCha8Rng,
+    /// The actions that were meant to be secret.
+    secrets: Vec<u64>,
+}
+
+impl Player {
+    pub fn new(seed: u64) -> Self {
+        Self { random: ChaCha8Rng::seed_from_u64(seed), secrets: Vec::new() }
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.random.next_u32() as usize % bound.max(1)
+    }
+
+    fn pick<T: Clone + Default>(&mut self, items: &[T]) -> T {
+        items.get(self.below(items.len())).cloned().unwrap_or_default()
+    }
+
+    fn sheet(state: &State) -> &'static str {
+        match state.campaign.rules.as_str() {
+            "serpentine" => {
+                "health=$n|10 morale=$n|10 warfare=8|0 sway=4 bind-wounds=8 vigilance=3 armor=0|1 warfare-damage=0|2"
+            }
+            "dragonquest" => {
+                "en=5|12|20 ft=$n|20 armour=0|leather weapon:spear|weapon:great-axe|weapon:sap|weapon:sling=$n shield:kite=1 milsci=$n"
+            }
+            _ => "hp=$n|10",
+        }
+    }
+
+    fn rule_change(&mut self, option: &rules::options::RuleOption) -> String {
+        format!("rule set {} {}", option.name, self.pick(option.values).0)
+    }
+
+    pub fn opening(&mut self, state: &State) -> Vec<String> {
+        let mut lines = vec!["player add Ana Ben".to_owned(), "night start 2015-01-06".into()];
+        lines.extend(rules::of(state).options().iter().map(|option| self.rule_change(option)));
+        lines
+    }
+
+    pub fn next_line(&mut self, state: &State, newest: u64) -> String {
+        let (rules, roll) = (rules::of(state), self.below(100));
+        let (blow, own) = match rules.name() {
+            "serpentine" => (SERPENTINE_BLOW, SERPENTINE),
+            "dragonquest" => (DRAGONQUEST_BLOW, DRAGONQUEST),
+            _ => ("pass $me", GENERIC),
+        };
+        let able = |foe: bool| {
+            state
+                .at_table()
+                .filter(|figure| figure.foe == foe && turns::can_act(state, figure))
+                .count()
+        };
+        let fighting = |foe: bool| {
+            state.fighters().any(|figure| figure.foe == foe && turns::can_act(state, figure))
+        };
+        let owed = rules
+            .owed(state)
+            .pop()
+            .and_then(|owed| Some(owed.reminder.split('`').nth(1)?.to_owned()));
+        let pattern = match roll {
+            0..3 if !rules.options().is_empty() => {
+                let option = self.below(rules.options().len());
+                return self.rule_change(&rules.options()[option]);
+            }
+            3 | 4 => {
+                self.secrets.push(newest + 1);
+                "roll~2d20~--secret|note~hush~--secret".into()
+            }
+            5 | 6 if !self.secrets.is_empty() => format!("reveal {}", self.secrets.remove(0)),
+            0..24 => self.pick(ANY_GAME).into(),
+            _ if owed.is_some() && roll < 80 => return owed.unwrap_or_default(),
+            _ if able(false) < 2 => {
+                format!("character add Hero{newest} --player Ana|Ben {}", Self::sheet(state))
+            }
+            _ if state.fight.is_some() && !(fighting(true) && fighting(false)) => {
+                "fight~end|scene~After".into()
+            }
+            _ if able(true) == 0 => format!("foe add Orc --count 2 {}", Self::sheet(state)),
+            _ if state.fight.is_none() => "fight start Brawl".into(),
+            24..50 => self.pick(own).into(),
+            50..54 => format!("amend --at $act {blow}"),
+            _ => blow.to_owned(),
+        };
+        self.fill(&pattern, state, newest)
+    }
+
+    fn fill(&mut self, pattern: &str, state: &State, newest: u64) -> String {
+        let everyone: Vec<_> =
+            state.at_table().map(|figure| (figure.name.replace(' ', ""), figure.foe)).collect();
+        let waiting: Vec<_> = turns::waiting(state)
+            .iter()
+            .map(|figure| (figure.name.replace(' ', ""), figure.foe))
+            .collect();
+        let (me, side) = self.pick(if waiting.is_empty() { &everyone } else { &waiting });
+        let enemies: Vec<_> = everyone.iter().filter(|(_, foe)| *foe != side).cloned().collect();
+        let word = |word: &str| {
+            let (choices, tail) = word
+                .split_once('=')
+                .filter(|(key, _)| key.contains(':'))
+                .map_or((word, None), |(key, value)| (key, Some(value)));
+            let (head, choices) = choices
+                .split_once('=')
+                .filter(|(key, _)| !key.contains('|'))
+                .map_or((None, choices), |(key, values)| (Some(key), values));
+            let chosen = self.pick(&choices.split('|').collect::<Vec<_>>());
+            [head, Some(chosen), tail]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join("=")
+                .replace('~', " ")
+                .replace("$me", &me)
+                .replace("$foe", &self.pick(&enemies).0)
+                .replace("$any", &self.pick(&everyone).0)
+                .replace("$n", &(1 + self.below(5)).to_string())
+                .replace("$act", &newest.saturating_sub(self.below(7) as u64).to_string())
+                .replace("$day", &format!("2015-01-{:02}", 6 + self.below(3) * 7))
+        };
+        pattern.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,105 @@
+//! The parsers that we wrote, each as a function of any bytes, for `cargo fuzz` and for the inputs that it found.
+
+use crate::campaign::{self, Command};
+use crate::dice::hand::{Hand, Offer};
+use crate::dice::{Dice, key::Key, notation, roller};
+use crate::event::{CampaignStarted, PlayerAdded, PlayerId};
+use crate::import::{self, Options};
+use crate::log::{Log, Tip};
+use crate::replay::{Book, Past, audit::audit};
+use crate::rules::{self, Outside};
+use crate::state::State;
+use crate::text::{dates, decode, words};
+
+fn state(game: &str) -> State {
+    let mut state = State::default();
+    state.evolve(&CampaignStarted { title: "Fuzz".into(), rules: game.into(), gm: None }.into());
+    state.evolve(&PlayerAdded { player: PlayerId(1), name: "Ana".into(), from: None }.into());
+    state
+}
+
+fn hand() -> Hand {
+    Hand::throwaway(Offer::default(), Key([1; 32]), 0)
+}
+
+pub fn dice(bytes: &[u8]) {
+    let mut hand = hand();
+    if let Ok(expr) = notation::parse(&String::from_utf8_lossy(bytes)) {
+        let _ = roller::roll(&expr, "roll", &mut |want| Ok(hand.draw(&want)?.remove(0).faces));
+    }
+}
+
+pub fn script_lines(bytes: &[u8]) {
+    for words in decode::decode(bytes).iter().flat_map(|text| text.lines()).flat_map(words::split) {
+        let again = words.iter().map(|word| words::quoted(word)).collect::<Vec<_>>().join(" ");
+        assert_eq!(words::split(&again), Ok(words));
+    }
+}
+
+pub fn date(bytes: &[u8]) {
+    let today = dates::Date::from_ymd_opt(2015, 3, 3).unwrap_or_default();
+    if let Ok(date) = dates::parse(&String::from_utf8_lossy(bytes), today) {
+        assert_eq!(dates::parse(&dates::long(date), today), Ok(date));
+    }
+}
+
+/// A list or a table, and then the command that it becomes.
+pub fn nights(bytes: &[u8]) {
+    let (state, options) = (state("generic"), Options { year: Some(2014), ..Options::default() });
+    if let Ok(reading) = import::read("file", bytes, &state, &options) {
+        let log = Log::in_memory();
+        let outside = Outside {
+            dice: &mut hand(),
+            history: &Past { log: &log, tip: Tip::default() },
+            anyway: None,
+            again: false,
+        };
+        let _ = campaign::decide(&state, &Command::Import(reading.import), outside);
+    }
+}
+
+pub fn sheets(bytes: &[u8]) {
+    for (text, rules) in
+        decode::decode(bytes).iter().flat_map(|text| rules::ALL.map(|rules| (text, rules)))
+    {
+        let _ = import::sheets::read("file", text, &state(rules.name()), true);
+    }
+}
+
+/// As it stands, and then with its hashes made good, so that forged bodies reach the audit and the narrator.
+pub fn restore(bytes: &[u8]) {
+    let _ = Log::in_memory().read_export(bytes, "file");
+    let (book, mut tip) = (Book::new(Log::in_memory()), Tip::default());
+    for mut row in String::from_utf8_lossy(bytes).lines().flat_map(crate::log::Row::from_json) {
+        (row.seq, row.action) = (tip.seq + 1, tip.action + u64::from(row.kind == "declared"));
+        row.hash = row.hash_after(&tip.hash);
+        tip = row.tip();
+        let _ = book.log().append(&row);
+    }
+    let past = Past { log: book.log(), tip };
+    let _ = (book.fill_snapshots(), past.state(), audit(&past, &Default::default(), |_| {}));
+    for step in past.walk(1..=tip.action).into_iter().flatten().map_while(Result::ok) {
+        step.tell(&step.after);
+    }
+}
+
+#[test]
+fn inputs_that_fuzzing_found_or_started_from() {
+    let targets: [(&str, fn(&[u8])); 6] = [
+        ("dice", dice),
+        ("script_lines", script_lines),
+        ("date", date),
+        ("nights", nights),
+        ("sheets", sheets),
+        ("restore", restore),
+    ];
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/fuzz");
+    for (name, target) in targets {
+        let files: Vec<_> = std::fs::read_dir(folder.join(name))
+            .unwrap()
+            .map(|file| file.unwrap().path())
+            .collect();
+        assert!(!files.is_empty(), "{name}");
+        files.iter().for_each(|file| target(&std::fs::read(file).unwrap()));
+    }
+}
