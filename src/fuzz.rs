@@ -85,7 +85,8 @@ pub fn restore(bytes: &[u8]) {
 
 #[test]
 fn inputs_that_fuzzing_found_or_started_from() {
-    let targets: [(&str, fn(&[u8])); 6] = [
+    type Target = fn(&[u8]);
+    let targets: [(&str, Target); 6] = [
         ("dice", dice),
         ("script_lines", script_lines),
         ("date", date),

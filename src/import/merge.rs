@@ -34,7 +34,7 @@ impl Roster<'_> {
         } else if self.stints.len() >= limits::ENTRIES {
             refuse!("that is over the limit of 1,000 players"; "check that the names are where they should be");
         }
-        let name: text::Word = text::clean_name(typed)?.into();
+        let name: text::Word = text::clean_name(&typed.replace(['\n', '\t'], " "))?.into();
         let known = self
             .state
             .players

@@ -13,7 +13,10 @@ const GROUPS: [&str; 6] = ["pools", "sheet", "stats", "abilities", "characterist
 
 pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
     let rules = rules::of(state);
-    let straightened = text.replace(['“', '”'], "\"");
+    // As it comes from a word processor, a web page or a chat.
+    let unfenced = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+    let straightened =
+        unfenced.collect::<Vec<_>>().join("\n").replace(['“', '”'], "\"").replace('\u{A0}', " ");
     let parsed = DeTable::parse(text).map(|table| (table, text));
     let read = match parsed.or_else(|fault| {
         DeTable::parse(&straightened).map(|table| (table, &*straightened)).map_err(|_| fault)
@@ -91,7 +94,12 @@ impl Toml<'_> {
 
     /// One sheet with a name, or several: as `[[foe]]` tables, or each under its name.
     fn document(&mut self, table: &DeTable<'_>) -> Result<()> {
-        if items(table).iter().any(|(key, ..)| names::same(key, "name")) {
+        let is_a_line = |&(key, _, value): &Item<'_, '_>| {
+            names::same(key, "name")
+                || GROUPS.contains(&key)
+                || (scalar(value).is_some() && self.rules.field(key, self.foe, self.state).is_ok())
+        };
+        if items(table).iter().any(is_a_line) {
             return self.sheet("", table);
         }
         for (key, offset, value) in items(table) {

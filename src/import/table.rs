@@ -7,9 +7,11 @@ use crate::error::{Error, Result};
 use crate::event::Mark;
 use crate::text::dates::{self, Date, Written};
 use crate::text::{and_list, count, excerpt, names};
+use unicode_normalization::UnicodeNormalization;
 
-const PRESENT: &str = "x ✓ ✔ ☑ ✅ √ • + y yes true t 1 1.0 1.00 1,0 p present here in attended came ok ja oui si sí wahr vrai verdadero";
-const AWAY: &str = "✗ ✘ ❌ ☐ n no false f 0 0.0 0.00 0,0 a away absent out missed sick ill excused nein non falsch faux falso";
+const PRESENT: &str = "x ✓ ✔ ☑ ✅ √ • + y yes true t p present here in attended came ok ja oui si sí wahr vrai verdadero";
+const AWAY: &str =
+    "✗ ✘ ❌ ☐ n no false f a away absent out missed sick ill excused nein non falsch faux falso";
 const BLANK: &str = "- – — n/a na #n/a null nan none \\n";
 const TOTALS: &str =
     "total totals sum count attended attendance average percent percentage % subtotal grandtotal";
@@ -28,7 +30,11 @@ enum Cell {
 }
 
 fn cell(text: &str) -> Option<Cell> {
-    Some(match text.to_lowercase().trim_end_matches(['\u{FE0F}', '.']) {
+    let text: String = text.nfkc().flat_map(char::to_lowercase).collect();
+    let number = text.replace(',', ".").parse::<f64>().ok();
+    Some(match text.trim_end_matches(['\u{FE0F}', '.']) {
+        _ if number == Some(1.0) => Cell::Marked(Mark::Present),
+        _ if number == Some(0.0) => Cell::Marked(Mark::Away),
         text if text.is_empty() || among(BLANK, text) => Cell::Blank,
         text if among(PRESENT, text) => Cell::Marked(Mark::Present),
         text if among(AWAY, text) => Cell::Marked(Mark::Away),
@@ -164,7 +170,18 @@ impl Turned<'_> {
         };
         let candidates = candidates
             .filter(|row| labels(row) > 0 && (*row < first || (in_title && named_date(row))));
-        candidates.max_by_key(|row| (named_date(row), labels(row), *row < first))
+        let among_the_nights = || {
+            (0..self.rows.len()).find(|row| named_date(row) && labels(row) > 0 && self.was_across)
+        };
+        candidates
+            .max_by_key(|row| (named_date(row), labels(row), *row < first))
+            .or_else(among_the_nights)
+    }
+
+    /// The rows that are not the header, nor a title above it. Names may stand in any column of a grid.
+    fn body(&self, header: usize) -> impl Iterator<Item = usize> + use<> {
+        (if self.was_across { 0 } else { header }..self.rows.len())
+            .filter(move |&row| row != header)
     }
 
     fn place(&self, row: usize, column: usize) -> Place {
@@ -215,8 +232,7 @@ pub fn read_workbook(
 pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
     let table = turn(grid, dates::whole).or_else(|| turn(grid, serial_date))?;
     let (header, reader) = (table.header()?, Reader::new(known));
-    let nights: Vec<usize> =
-        (header + 1..table.rows.len()).filter(|&row| table.dates[row].is_some()).collect();
+    let nights: Vec<usize> = table.body(header).filter(|&row| table.dates[row].is_some()).collect();
     let role_of = |(column, &(_, heading)): (usize, &(usize, &str))| {
         let cells: Vec<&str> = nights.iter().map(|&row| table.rows[row][column].1).collect();
         // Lines above and below a grid, with nothing marked, are its titles and footnotes.
@@ -287,7 +303,7 @@ impl TableReading<'_> {
                 _ => {}
             }
         }
-        for (row, cells) in table.rows.iter().enumerate().skip(self.header + 1) {
+        for (row, cells) in table.body(self.header).map(|row| (row, &table.rows[row])) {
             let repeats_header =
                 cells.iter().zip(headings).all(|(cell, heading)| cell.1 == heading.1);
             let label = cells[table.column].1;

@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 const COLUMNS: &str = "SELECT seq, action, at, kind, version, body, hash FROM events";
 const BATCH: usize = 2_048;
+const FIRST_VOIDED: &str = "actions[0]";
 
 /// Something that events can be looked up by, wherever they are in the log.
 #[derive(Clone, Copy)]
@@ -35,7 +36,11 @@ pub(super) fn keyed_indexes() -> String {
     let (name, copy) = (field("copy_of"), field("copy"));
     let foes =
         format!("CREATE INDEX events_by_foe ON events ({name}, {copy}) WHERE kind = 'foe_added';");
-    KEYED.iter().map(create).chain([foes]).collect()
+    let undos = format!(
+        "CREATE INDEX events_by_undo ON events ({}) WHERE kind = 'undone';",
+        field(FIRST_VOIDED)
+    );
+    KEYED.iter().map(create).chain([foes, undos]).collect()
 }
 
 /// Takes whatever is stored, so that a tampered row fails its hash and not the query.
@@ -96,7 +101,7 @@ impl Log {
     }
 
     pub fn rows(&self, seqs: RangeInclusive<u64>) -> Rows<'_> {
-        Rows { log: self, kind: None, seqs, batch: Vec::new().into_iter(), size: 64 }
+        Rows { log: self, kind: None, seqs, batch: Vec::new().into_iter(), size: 8 }
     }
 
     pub fn rows_of_kind<'a>(&'a self, kind: &'a str, seqs: RangeInclusive<u64>) -> Rows<'a> {
@@ -118,6 +123,17 @@ impl Log {
         let (_, kinds, name) = KEYED[which];
         let query = format!("WHERE {kinds} AND {} = ? AND seq <= ? ORDER BY seq", field(name));
         self.select(&query, (value, signed(through)))
+    }
+
+    /// The undos among these rows that reach back to an action, or before it.
+    pub fn undos_reaching(&self, action: u64, seqs: RangeInclusive<u64>) -> Result<Vec<Row>> {
+        // The index spares reading every later undo. A file that lacks it is read the slow way.
+        let first = field(FIRST_VOIDED);
+        let query = format!(
+            "INDEXED BY events_by_undo WHERE kind = 'undone' AND {first} <= ? AND +seq BETWEEN ? AND ? ORDER BY +seq"
+        );
+        let by_kind = |_| self.rows_of_kind("undone", seqs.clone()).collect();
+        self.select(&query, [action, *seqs.start(), *seqs.end()].map(signed)).or_else(by_kind)
     }
 
     /// The highest number that a copy of this foe has ever had, undone or not.
@@ -157,7 +173,7 @@ impl Rows<'_> {
         if let Some(last) = rows.last().filter(|_| rows.len() == self.size) {
             self.seqs = last.seq + 1..=end;
         }
-        self.size = (self.size * 2).min(BATCH);
+        self.size = (self.size * 4).min(BATCH);
         self.batch = rows.into_iter();
         Ok(())
     }
@@ -167,10 +183,11 @@ impl Iterator for Rows<'_> {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Result<Row>> {
-        if self.batch.len() == 0 && !self.seqs.is_empty() {
-            if let Err(error) = self.fetch() {
-                return Some(Err(error));
-            }
+        if self.batch.len() == 0
+            && !self.seqs.is_empty()
+            && let Err(error) = self.fetch()
+        {
+            return Some(Err(error));
         }
         self.batch.next().map(Ok)
     }

@@ -155,7 +155,7 @@ impl Book {
         }
         let mut hidden = Vec::new();
         if secret {
-            hidden = std::mem::replace(&mut events, Vec::new());
+            hidden = std::mem::take(&mut events);
             events.push(secrets::conceal(&self.log, &seed, number, &command, &hidden)?);
             (command, state) = (Command::Conceal {}, before.clone());
         }

@@ -90,8 +90,17 @@ impl<'a> Past<'a> {
         Ok((state, self.tip.seq - from.seq))
     }
 
-    pub fn voids_after(&self, seq: u64) -> Result<Voids> {
-        Voids::read(self.log, seq + 1..=self.tip.seq)
+    fn voids_after(&self, seq: u64) -> Result<Voids> {
+        Voids::read(self.log.rows_of_kind("undone", seq + 1..=self.tip.seq))
+    }
+
+    /// Enough of the undos after a row to say which actions stand, as far as `last`.
+    pub(super) fn voids_between(&self, seq: u64, last: u64) -> Result<Voids> {
+        // Near the end of the log there are few undos, and reading them all is quicker.
+        if self.tip.seq.saturating_sub(seq) < 10_000 {
+            return self.voids_after(seq);
+        }
+        Voids::read(self.log.undos_reaching(last, seq + 1..=self.tip.seq)?.into_iter().map(Ok))
     }
 
     pub fn action(&self, number: u64) -> Result<Action> {
@@ -132,8 +141,8 @@ impl<'a> Past<'a> {
     }
 
     fn standing(&self, mut events: Vec<(Row, Event)>) -> Result<Vec<(Row, Event)>> {
-        if let Some(first) = events.first().map(|(row, _)| row.seq) {
-            let voids = self.voids_after(first)?;
+        if let Some(((first, _), (last, _))) = events.first().zip(events.last()) {
+            let voids = self.voids_between(first.seq, last.action)?;
             events.retain(|(row, _)| voids.stands(row.action));
         }
         Ok(events)
@@ -201,7 +210,7 @@ impl History for Past<'_> {
             return Ok(None);
         }
         let action = self.action(number)?;
-        Ok(Some(precis(&action, &self.voids_after(action.seq)?)))
+        Ok(Some(precis(&action, &self.voids_between(action.seq, number)?)))
     }
 
     fn undoable(&self, first: u64, most: usize) -> Result<Vec<Precis>> {

@@ -3,9 +3,8 @@
 use super::reader;
 use crate::error::Result;
 use crate::event::{Event, Undone};
-use crate::log::Log;
+use crate::log::Row;
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 /// The undo that voided an action.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,10 +21,10 @@ pub struct Voids {
 }
 
 impl Voids {
-    /// What the undos among these rows voided.
-    pub fn read(log: &Log, seqs: RangeInclusive<u64>) -> Result<Self> {
+    /// What these undos voided.
+    pub fn read(undos: impl Iterator<Item = Result<Row>>) -> Result<Self> {
         let mut voids = Self::default();
-        for row in log.rows_of_kind("undone", seqs) {
+        for row in undos {
             let row = row?;
             if let Event::Undone(undone) = reader::parse_row(&row)? {
                 voids.add(row.action, &undone);

@@ -59,7 +59,8 @@ impl<'a> Past<'a> {
     ) -> Result<impl Iterator<Item = Result<Step>> + use<'a>> {
         let (past, first) = (*self, (*actions.start()).max(1));
         let (start, end) = (self.after(first - 1)?, self.after(*actions.end())?);
-        let mut timeline = Timeline::new(start.state()?, self.voids_after(start.tip.seq)?);
+        let mut timeline =
+            Timeline::new(start.state()?, self.voids_between(start.tip.seq, end.tip.action)?);
         Ok(reader::actions(self.log, start.tip, &end.tip).map(move |read| {
             let (action, tip) = read?;
             let before = timeline.pass(&action, None);

@@ -12,7 +12,8 @@ fn one_record_saved_in_many_ways() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-    let files: [(&str, &[u8]); 12] = [
+    let files: [(&str, &[u8]); 13] = [
+("a.csv", "3/3/2016,Player,3/17/2016\n1E+00,Ivo,0.0\n0,Una,１\n1,Zoé,1".as_bytes()),
         ("a.csv", "Date,Ivo,Una,Zoé\n2016-03-03,x,no,x\n2016-03-17,no,x,x".as_bytes()),
         ("a.csv", "\u{FEFF}Spring;;;\r\nPrinted;2016-04-01;;\r\n;;;\r\nDate;Ivo;Una;Zoé\r\n03.03.2016;✓;✗;Yes\r\n\r\n17.03.2016;N;Y;present\r\nTotal;1;1;2\r\n".as_bytes()),
         ("a.csv", b"Player,3/3/2016,3/17/2016,Total\nIvo,TRUE,FALSE,1\nUna,FALSE,TRUE,1\nZo\xE9,TRUE,TRUE,2\nTotal,2,2,4"),

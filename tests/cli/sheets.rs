@@ -75,7 +75,8 @@ fn a_dragonquest_sheet_keeps_the_order_of_its_weapons() {
     for (text, because) in [
         ("name = \"X\"\nmd = \"high\"", "line 2: md: \"high\" is not a whole number"),
         ("name = \"X\"\nmd 3", "line 2: this is not a sheet"),
-        ("md = 3", "names nobody"),
+        ("md = 3\n[weapon]\nspear = 1", "has no name"),
+        ("", "names nobody"),
     ] {
         table.write("bad.toml", text);
         table.refused("character import bad.toml", because);

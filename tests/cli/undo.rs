@@ -34,6 +34,17 @@ fn from_includes_its_action_and_only_needs_one_that_changed_nothing() {
 }
 
 #[test]
+fn an_old_action_is_known_to_be_undone_however_long_the_log() {
+    let table = table();
+    table.script(&format!("undo\n{}undo --only 4\nundo", "note more\n".repeat(5_100)));
+    let undone =
+        || [3, 4, 5].map(|action| table.json(&format!("explain {action}"))["undone"] == true);
+    assert_eq!(undone(), [false, true, true]);
+    crate::forgery::unguarded(&table).execute_batch("DROP INDEX events_by_undo").unwrap();
+    assert_eq!(undone(), [false, true, true]);
+}
+
+#[test]
 fn an_undo_reaches_back_past_snapshots() {
     let table = table();
     let before = table.state();

@@ -40,8 +40,7 @@ fn demo(session: &mut Session, dir: &Path) -> Result<()> {
         std::fs::create_dir_all(&folder)
             .map_err(|cause| Error::file("create the folder", &folder, &cause))?;
         let log = folder.join(format!("{name}.{EXTENSION}"));
-        let mut table = Session::default();
-        table.path = Some(log.clone());
+        let mut table = Session { path: Some(log.clone()), ..Session::default() };
         play(&mut table, script, session.json)?;
         table.out.muted = true;
         for (format, out) in [("mediawiki", "wiki"), ("html", "site"), ("markdown", "markdown")] {

@@ -11,6 +11,7 @@ use crate::replay::story::{Cast, Told};
 use crate::state::{Fight, State};
 use crate::text::dates::long;
 use crate::text::{Word, capitalised};
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Chronicle {
@@ -19,8 +20,8 @@ pub struct Chronicle {
     fight: Option<(u32, i32)>,
     recording: Option<Recording>,
     last_action: u64,
-    /// Who spent what, in the order that they first did.
-    pub spends: Vec<(FigureId, Word, Vec<(Word, i64)>)>,
+    /// The points that each character spent from each pool.
+    pub spends: BTreeMap<FigureId, BTreeMap<Word, i64>>,
     pub tokens: Vec<Line>,
     pub receipt: Option<Receipt>,
     pub last_state: State,
@@ -183,17 +184,13 @@ impl Chronicle {
                 Event::Spent(spent)
                     if step.before.get(spent.figure).is_some_and(|figure| !figure.foe) =>
                 {
-                    let known = self.spends.iter().position(|(id, ..)| *id == spent.figure);
-                    let at = known.unwrap_or(self.spends.len());
-                    self.spends.extend(
-                        known
-                            .is_none()
-                            .then(|| (spent.figure, cast.figure(spent.figure).into(), Vec::new())),
-                    );
-                    match self.spends[at].2.iter_mut().find(|(pool, _)| *pool == spent.pool) {
-                        Some((_, points)) => *points = points.saturating_add(spent.points),
-                        None => self.spends[at].2.push((spent.pool.clone(), spent.points)),
-                    }
+                    let points = self
+                        .spends
+                        .entry(spent.figure)
+                        .or_default()
+                        .entry(spent.pool.clone())
+                        .or_default();
+                    *points = points.saturating_add(spent.points);
                     continue;
                 }
                 Event::TokensAwarded(e) => format!("{} awarded: {}", e.count, e.why),

@@ -78,9 +78,9 @@ fn reckoning(site: &Site<'_>, chronicle: Chronicle) -> [Section; 3] {
     let who = |id, name: &str| {
         site.map.character(id).map_or_else(|| Line::from(name), |page| Line::link(page, name))
     };
-    let spent = chronicle.spends.iter().map(|(id, name, pools)| {
+    let spent = chronicle.spends.iter().map(|(id, pools)| {
         vec![
-            who(*id, name),
+            who(*id, cast.figure(*id)),
             comma_list(
                 pools.iter().map(|(pool, points)| format!("{points} {}", cast.rules.label(pool))),
             )
