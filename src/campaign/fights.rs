@@ -108,3 +108,13 @@ pub fn end(draft: &mut Draft<'_>) -> Result<()> {
     draft.emit(FightEnded { fight: fight.number });
     Ok(())
 }
+
+/// A foe may be made ready for a later fight, so it does not join this one by itself.
+pub fn notice_bystanders(draft: &mut Draft<'_>) {
+    if draft.state.fight.is_some() {
+        draft.notices.push(
+            "A new foe is not in the fight until it is attacked, or `rollbook fight join NAME`."
+                .into(),
+        );
+    }
+}

@@ -40,7 +40,7 @@ pub fn decide(state: &State, command: &Command, outside: Outside<'_>) -> Result<
         Command::CharacterSet { name, player, sheet } => people::set(d, *name, *player, sheet),
         Command::CharacterRename { old, new } => people::rename_figure(d, *old, new),
         Command::CharacterRetire { name } => people::retire(d, *name),
-        Command::FoeAdd { foes } => people::add_foes(d, foes).map(drop),
+        Command::FoeAdd { foes } => people::add_foes(d, foes).map(|_| fights::notice_bystanders(d)),
         Command::FoeRemove { names } => names.iter().try_for_each(|&id| people::remove_foe(d, id)),
         Command::NightPlan { date, weekly } => nights::plan(d, *date, *weekly),
         Command::NightStart(start) => nights::start(d, start),

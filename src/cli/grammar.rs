@@ -5,7 +5,7 @@ use super::session::{Scope, Session};
 use super::{help, usage};
 use crate::campaign::Command;
 use crate::dice::typed;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::replay::Order;
 use crate::rules::{self, RuleSet};
 use crate::text::{and_list, clean_optional};
@@ -153,12 +153,12 @@ fn shielded(word: &str) -> String {
 impl Grammar {
     /// Only the prompt takes a command's prefix: in a script, a later release could make it ambiguous.
     pub fn new(rules: Result<&'static dyn RuleSet>, prefixes: bool) -> Self {
-        Self {
-            parser: parser(rules.clone().ok())
-                .infer_subcommands(prefixes)
-                .infer_long_args(prefixes),
-            rules,
-        }
+        let parser =
+            parser(rules.clone().ok()).infer_subcommands(prefixes).infer_long_args(prefixes);
+        // At the prompt there is a campaign already, and "init" is likelier to be short for something.
+        let out_of_reach =
+            |init: clap::Command| if prefixes { init.name("-").hide(true) } else { init };
+        Self { parser: parser.mut_subcommand("init", out_of_reach), rules }
     }
 
     pub fn rules(&self) -> &'static dyn RuleSet {
@@ -231,26 +231,7 @@ impl Grammar {
                 ),
                 "see this campaign's commands with `rollbook --help`",
             ),
-            _ => {
-                let text = fault.to_string().replace("' -", "'-");
-                let text = text.strip_prefix("error: ").map_or_else(
-                    || format!("more of the command is needed\n\n{text}"),
-                    String::from,
-                );
-                let cause = std::error::Error::source(fault)
-                    .and_then(|cause| cause.downcast_ref::<Error>());
-                let command = self
-                    .parser
-                    .find_subcommand(first)
-                    .map(|found| format!("{} ", found.get_name()))
-                    .unwrap_or_default();
-                let hint = cause
-                    .and_then(Error::remedy)
-                    .map_or_else(|| format!("see `rollbook {command}--help`"), String::from);
-                Error::new(text.split("For more information").next().unwrap_or_default().trim_end())
-                    .hint(hint)
-                    .of_kind(ErrorKind::Usage)
-            }
+            _ => help::misuse(&self.parser, fault, words),
         }
     }
 }

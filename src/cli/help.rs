@@ -1,6 +1,9 @@
-//! The top-level help: commands grouped by task, with the campaign's own game among them.
+//! Help: the commands grouped by task, and what to say when words are not a command.
 
+use crate::error::Error;
 use crate::rules::{self, RuleSet};
+use crate::text::names;
+use clap::error::ErrorKind;
 use std::fmt::Write;
 
 /// Each group's heading and its commands. The game's own come after "Playing".
@@ -48,10 +51,14 @@ pub fn grouped(parser: clap::Command, rules: Option<&dyn RuleSet>) -> clap::Comm
     let mut list = |heading: &str, commands: &mut dyn Iterator<Item = &clap::Command>| {
         let _ = writeln!(text, "{heading}:");
         for command in commands {
+            let short = command
+                .get_visible_aliases()
+                .map(|alias| format!(" ({alias})"))
+                .collect::<String>();
             let _ = writeln!(
                 text,
-                "  {:<12} {}",
-                command.get_name(),
+                "  {:<14} {}",
+                command.get_name().to_owned() + &short,
                 command.get_about().unwrap_or_default()
             );
         }
@@ -77,4 +84,55 @@ pub fn grouped(parser: clap::Command, rules: Option<&dyn RuleSet>) -> clap::Comm
          For a command's flags and an example: rollbook COMMAND --help\n"
     );
     parser.help_template(template)
+}
+
+/// The parser's complaint, with the command's own example in place of its guesses.
+pub fn misuse(parser: &clap::Command, fault: &clap::Error, words: &[String]) -> Error {
+    let (mut command, mut rest) = (parser, words);
+    while let Some((inner, after)) =
+        rest.split_first().and_then(|(word, after)| Some((command.find_subcommand(word)?, after)))
+    {
+        (command, rest) = (inner, after);
+    }
+    let text = fault.to_string().replace("' -", "'-");
+    let complaint = text
+        .strip_prefix("error: ")
+        .map_or("more of the command is needed", |text| text.split("\n\n").next().unwrap_or(text));
+    let example =
+        command.get_after_help().map(|example| format!("\n{example}")).unwrap_or_default();
+    let cause = std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Error>());
+    let commands =
+        command.get_subcommands().map(clap::Command::get_name).filter(|name| *name != "help");
+    let flags: Vec<String> = command
+        .get_arguments()
+        .filter_map(|flag| Some(format!("--{}", flag.get_long()?)))
+        .collect();
+    let stray = fault
+        .get(clap::error::ContextKind::InvalidArg)
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let hint = match (cause.and_then(Error::remedy), fault.kind(), rest.first()) {
+        (Some(remedy), ..) => Some(remedy.to_owned()),
+        (_, ErrorKind::UnknownArgument, _) if stray.starts_with('-') => {
+            names::nearest(&stray, flags.iter().map(String::as_str))
+                .map(|flag| format!("did you mean {flag}?"))
+        }
+        (_, ErrorKind::UnknownArgument, _) => {
+            Some("put a text of several words in double quotes, and a value after its flag".into())
+        }
+        (_, _, word) if command.has_subcommands() && command.get_name() != parser.get_name() => {
+            names::unknown("command", word.map_or("", String::as_str), commands)
+                .remedy()
+                .map(String::from)
+        }
+        (_, _, word) => word
+            .and_then(|word| names::nearest(word, commands))
+            .map(|name| format!("did you mean {name}?")),
+    };
+    let path: String =
+        words[..words.len() - rest.len()].iter().map(|word| format!("{word} ")).collect();
+    super::usage(
+        format!("{complaint}{example}"),
+        &hint.unwrap_or_else(|| format!("see `rollbook {path}--help`")),
+    )
 }

@@ -44,6 +44,14 @@ impl Scope<'_> {
         dates::parse(typed, self.today)
     }
 
+    /// An action, or the one that has taken its place, with a notice to say so.
+    pub fn standing(&mut self, number: u64) -> Result<u64> {
+        let successor = crate::replay::amend::successor(&self.past, number)?;
+        self.notices
+            .extend(successor.map(|now| format!("#{number} was amended, and stands as #{now}.")));
+        Ok(successor.unwrap_or(number))
+    }
+
     /// A date that is meant to be a night: with no year, the nearest one that the log knows.
     pub fn night(&self, typed: &str) -> Result<Date> {
         for date in dates::readings(typed, self.today)? {
@@ -81,6 +89,17 @@ pub fn logs_here() -> Vec<PathBuf> {
     logs
 }
 
+/// The logs that a command here could mean. A players' copy gives way to the log that it was made from.
+pub fn candidates() -> Vec<PathBuf> {
+    let logs = logs_here();
+    let is_a_copy = |path: &PathBuf| {
+        Log::open(path).and_then(|log| log.seed()).is_ok_and(|seed| seed.is_none())
+    };
+    let originals: Vec<PathBuf> =
+        logs.iter().filter(|path| logs.len() > 1 && !is_a_copy(path)).cloned().collect();
+    if originals.len() == 1 { originals } else { logs }
+}
+
 impl Session {
     pub fn now(&self) -> Result<DateTime<FixedOffset>> {
         match (self.clock, std::env::var("ROLLBOOK_NOW")) {
@@ -100,7 +119,7 @@ impl Session {
     }
 
     pub fn find_log(&self) -> Result<PathBuf> {
-        match (&self.path, &*if self.path.is_none() { logs_here() } else { Vec::new() }) {
+        match (&self.path, &*if self.path.is_none() { candidates() } else { Vec::new() }) {
             (Some(path), _) | (None, [path]) => Ok(path.clone()),
             (None, []) => {
                 refuse!("there is no log in this folder"; "start one with `rollbook init TITLE`, or name one with --log FILE")
@@ -142,6 +161,13 @@ impl Session {
         let scope =
             Scope { past: Past { log: book.log(), tip }, state, today, notices: Vec::new() };
         Ok((scope, Output { out, json: *json, gathered: in_script.then_some(&mut written.shown) }))
+    }
+
+    pub fn standing(&mut self, number: u64) -> Result<u64> {
+        let (mut scope, output) = self.look()?;
+        scope
+            .standing(number)
+            .inspect(|_| scope.notices.iter().for_each(|notice| output.out.notice(notice)))
     }
 
     pub fn output(&mut self) -> Output<'_> {

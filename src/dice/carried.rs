@@ -13,12 +13,12 @@ impl Carried {
         Self { rolls: action.rolls().map(|(seq, rolled)| (seq, rolled.clone(), 0)).collect() }
     }
 
-    /// The next unused face of this kind, and the `seq` that it came from.
-    pub fn take(&mut self, sides: u32, purpose: &str) -> Option<(u64, u32)> {
+    /// The next unused face of this kind, the `seq` that it came from, and whether it is a real die's.
+    pub fn take(&mut self, sides: u32, purpose: &str) -> Option<(u32, u64, bool)> {
         let (seq, rolled, taken) = self.rolls.iter_mut().find(|(_, rolled, taken)| {
             rolled.sides == sides && rolled.purpose == purpose && *taken < rolled.faces.len()
         })?;
         *taken += 1;
-        Some((*seq, rolled.faces[*taken - 1]))
+        Some((rolled.faces[*taken - 1], *seq, rolled.is_real()))
     }
 }

@@ -40,7 +40,7 @@ pub struct Hand {
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
     Typed,
-    Carried(u64),
+    Carried { seq: u64, was_typed: bool },
     Seeded,
 }
 
@@ -87,7 +87,7 @@ impl Hand {
         };
         Ok(match (typed, carried) {
             (Some(Typed::Face(face)), _) => (Source::Typed, typed::face(&face, want)?),
-            (_, Some((seq, face))) => (Source::Carried(seq), face),
+            (_, Some((face, seq, was_typed))) => (Source::Carried { seq, was_typed }, face),
             _ => (Source::Seeded, 0),
         })
     }
@@ -106,7 +106,9 @@ impl Dice for Hand {
             let rolled = want.showing(run.iter().map(|&(_, face)| face).collect());
             match run[0].0 {
                 Source::Typed => rolled,
-                Source::Carried(seq) => Rolled { from: Some(seq), ..rolled },
+                Source::Carried { seq, was_typed } => {
+                    Rolled { from: Some(seq), was_typed, ..rolled }
+                }
                 Source::Seeded => {
                     let faces = self.key.faces(self.stream, want.sides).take(run.len()).collect();
                     let stream = if self.throwaway { THROWAWAY } else { self.stream };

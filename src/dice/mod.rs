@@ -59,7 +59,15 @@ impl<'a> Want<'a> {
     /// These dice as the log records them, before any source is named.
     pub fn showing(&self, faces: Vec<u32>) -> Rolled {
         let (sides, by) = (self.sides, self.by);
-        Rolled { sides, faces, stream: None, from: None, by, purpose: self.purpose.into() }
+        Rolled {
+            sides,
+            faces,
+            stream: None,
+            from: None,
+            was_typed: false,
+            by,
+            purpose: self.purpose.into(),
+        }
     }
 }
 

@@ -25,7 +25,10 @@ body! {
         stream: Option<u64>,
         /// The `seq` of the voided roll that these faces were carried over from.
         #[serde(default, skip_serializing_if = "is_default")]
-        from: Option<u64>,
+                from: Option<u64>,
+        /// The faces that were carried over had been typed in from real dice.
+        #[serde(default, skip_serializing_if = "is_default")]
+        was_typed: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         by: Actor,
         purpose: Word,
@@ -51,6 +54,11 @@ body! {
 }
 
 impl Rolled {
+    /// Typed in, here or where it was carried over from.
+    pub fn is_real(&self) -> bool {
+        self.is_typed() || self.was_typed
+    }
+
     pub fn is_typed(&self) -> bool {
         self.stream.is_none() && self.from.is_none()
     }

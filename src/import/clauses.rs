@@ -17,8 +17,21 @@ const CANCELLED: [&str; 8] = [
     "game cancelled",
 ];
 const PRESENT: [&str; 5] = ["present", "here", "there", "attended", "attending"];
-const AWAY: [&str; 8] =
-    ["away", "absent", "missing", "sick", "ill", "apologies", "not there", "not present"];
+const AWAY: [&str; 13] = [
+    "away",
+    "absent",
+    "missing",
+    "sick",
+    "ill",
+    "apologies",
+    "not there",
+    "not present",
+    "not here",
+    "couldn't make it",
+    "couldn’t make it",
+    "could not make it",
+    "couldn't come",
+];
 const LATE: [&str; 3] = ["late", "arrived late", "came late"];
 const UNKNOWN: [&str; 2] = ["unknown", "not recorded"];
 const NUMBERS: [&str; 11] =
@@ -155,6 +168,12 @@ impl Reader {
             let own = eat(after, &["("])
                 .and_then(mark)
                 .and_then(|(mark, after)| Some((mark, eat(after, &[")"])?)));
+            let own = own.or(after.strip_prefix('?').map(|after| (Mark::Unknown, after)));
+            // An aside in the middle of a list, as in "Dev (left early), Ben", does not end it.
+            let aside = eat(after, &["("])
+                .and_then(|inside| inside.split_once(')'))
+                .filter(|(_, after)| after.starts_with(','));
+            let own = own.or(aside.map(|(_, after)| (given, after)));
             found.push((name.to_owned(), own.map_or(given, |(mark, _)| mark)));
             rest = own.map_or(after, |(_, after)| after);
             next = eat(rest, &[", and", ", &", ",", "and", "&", "+", "/"]);
@@ -218,6 +237,16 @@ impl Reader {
         Some(rest)
     }
 
+    /// "No Cy this week", of someone who is known to play.
+    fn without<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
+        let (marks, rest) = self.names(eat(text, &["no", "without"])?, Mark::Away, false)?;
+        said.marks = marks;
+        said.marks
+            .iter()
+            .all(|(name, _)| self.knows(name))
+            .then(|| maybe(rest, &["this week", "this time", "tonight"]))
+    }
+
     /// One statement about attendance, which must run to a break in the line.
     fn clause<'a>(&self, text: &'a str) -> Option<(Said, &'a str)> {
         let attempt = |read: &dyn Fn(&mut Said) -> Option<&'a str>| {
@@ -238,6 +267,7 @@ impl Reader {
         };
         attempt(&|said| self.everyone(text, said))
             .or_else(|| attempt(&|said| self.listed(text, said)))
+            .or_else(|| attempt(&|said| self.without(text, said)))
             .or_else(|| attempt(&state))
     }
 
@@ -249,10 +279,12 @@ impl Reader {
         let mut next_night = None;
         while !rest.is_empty() && next_night.is_none() {
             let bare = rest.trim_start_matches('(');
+            let opens_with_a_name =
+                quoted(rest).is_some_and(|(name, after)| self.knows(name) && !after.is_empty());
             if let Some(all) = rest
                 .strip_prefix('“')
                 .and_then(|all| all.strip_suffix('”'))
-                .filter(|_| summary.is_none())
+                .filter(|_| summary.is_none() && !opens_with_a_name)
             {
                 said.text.push(all.into());
                 break;

@@ -34,9 +34,12 @@ pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
             None => {
                 let (number, line) = line_at(text, fault.span().map_or(0, |span| span.start));
                 let hint = "write lines such as name = \"Kel\" and hp = 10, with words and 3/7 in double quotes";
-                return Err(Error::new(format!("this is not a sheet: {}", fault.message()))
-                    .hint(hint)
-                    .at_line(file, number, line));
+                return Err(Error::new(format!(
+                    "this is not a sheet in TOML: {}",
+                    fault.message()
+                ))
+                .hint(hint)
+                .at_line(file, number, line));
             }
         },
     };

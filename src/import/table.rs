@@ -246,7 +246,28 @@ pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
             role(heading, &cells, &reader)
         }
     };
-    let roles: Vec<Role> = table.rows[header].iter().enumerate().map(role_of).collect();
+    let mut roles: Vec<Role> = table.rows[header].iter().enumerate().map(role_of).collect();
+    // Beside columns marked x or yes, one of bare numbers counts something else, such as XP.
+    let is_numeric = |column: usize| {
+        nights
+            .iter()
+            .map(|&row| table.rows[row][column].1)
+            .filter(|text| !text.is_empty())
+            .map(|text| text.starts_with(char::is_numeric))
+            .reduce(|a, b| a && b)
+    };
+    if (0..roles.len())
+        .any(|column| roles[column] == Role::Player && is_numeric(column) == Some(false))
+    {
+        for (column, role) in roles.iter_mut().enumerate() {
+            if *role == Role::Player
+                && is_numeric(column) == Some(true)
+                && !reader.knows(table.rows[header][column].1)
+            {
+                *role = Role::NotUnderstood;
+            }
+        }
+    }
     if nights.is_empty()
         || roles.iter().all(|role| matches!(role, Role::PassedOver | Role::NotUnderstood))
     {
@@ -357,6 +378,9 @@ impl TableReading<'_> {
                 (Role::Player, Some(Cell::Blank)) => blank.push(heading),
                 (Role::Mark, Some(Cell::Blank)) => own_mark = Some(Mark::Unknown),
                 (_, _) if text.is_empty() => {}
+                (Role::Summary, Some(Cell::Cancelled)) if !self.roles.contains(&Role::State) => {
+                    said.cancelled = true
+                }
                 (Role::Summary, _) => said.text.push(text.into()),
                 (_, Some(Cell::Cancelled)) => said.cancelled = true,
                 (Role::Player, Some(Cell::Marked(mark))) => said.marks.push((heading.into(), mark)),

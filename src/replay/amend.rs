@@ -22,6 +22,21 @@ pub fn latest(past: &Past<'_>) -> Result<u64> {
     }
 }
 
+/// The action that stands in the place of one that was amended, perhaps more than once.
+pub fn successor(past: &Past<'_>, number: u64) -> Result<Option<u64>> {
+    let Some(void) = past.step(number)?.void.filter(|void| void.amended) else { return Ok(None) };
+    for later in void.by + 1..=past.tip.action {
+        match past.action(later)?.declared.redoes {
+            Some(original) if original == number => {
+                return Ok(successor(past, later)?.or(Some(later)));
+            }
+            Some(_) => {}
+            None => break,
+        }
+    }
+    Ok(None)
+}
+
 /// An action's own command, to be decided again with its own dice.
 pub fn again(action: &Action) -> Result<Order> {
     Ok(Order {

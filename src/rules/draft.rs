@@ -112,7 +112,7 @@ impl<'a> Draft<'a> {
             match (figure.pool(pool), left) {
                 (None, _) => refuse!("{name} has no {label} to spend"; "leave that spend out"),
                 (_, 0) => {
-                    refuse!("{name} has no {label} left to spend"; "leave that spend out, or refill the pool first")
+                    refuse!("{name} has no {label} left to spend"; "leave that spend out")
                 }
                 _ => {
                     refuse!("{name} has only {left} {label} left, and cannot spend {points}"; "spend at most {left}")

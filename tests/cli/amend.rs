@@ -33,6 +33,16 @@ fn a_wrong_target_is_put_right_with_the_same_dice() {
         );
     }
     assert_eq!(table.json("audit")["notices"]["amended_rolls"], json!([8, 9, 11]));
+    assert_eq!(
+        table.json("audit")["notices"]["typed_dice"],
+        json!([8, 11, 13, 15]),
+        "real dice stay marked"
+    );
+    let followed = table.run("what-if 11 --dice 1");
+    has(&followed.err, "#11 was amended, and stands as #15");
+    has(&followed.out, "first difference is at #15");
+    has(&table.run("dispute 11 Why --by Ana").err, "stands as #15");
+    assert_eq!(bodies(&table.json("amend 11 --dice 1"), "undone")[0]["actions"], json!([15]));
 }
 
 #[test]

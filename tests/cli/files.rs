@@ -80,6 +80,9 @@ fn the_log_is_the_flag_then_the_variable_then_the_one_here() {
     table.refused("status --log nowhere.rollbook", "no log at nowhere.rollbook");
     table.ok("init First");
     assert_eq!(table.json("status")["campaign"], "First");
+    table.ok("share a-copy.rollbook");
+    table.ok("roll d6");
+    std::fs::remove_file(table.path("a-copy.rollbook")).unwrap();
     table.ok("init Second");
     table.refused("status", "several logs: first.rollbook and second.rollbook");
     let title = |arguments: &[&str]| {

@@ -166,3 +166,17 @@ fn the_talk_page_and_the_csv_import_back_to_the_same_attendance() {
         assert_eq!(nights(&again), expected);
     }
 }
+
+#[test]
+fn doubts_asides_and_other_ways_to_be_away() {
+    let list = "1 May 2014 - Ana, Cy (left early), Ben?\n8 May - no Cy this week, fought the eel\n15 May - Ben couldn't make it\n22 May - No Quarter";
+    assert_eq!(
+        nights(&imported("Ana Ben Cy Dev", "a.txt", list, "").0),
+        [
+            "2014-05-01 played Ana,Cy//Dev/Ben",
+            "2014-05-08 planned //Cy/Ana,Ben,Dev fought the eel",
+            "2014-05-15 planned //Ben/Ana,Cy,Dev",
+            "2014-05-22 planned ///Ana,Ben,Cy,Dev No Quarter",
+        ]
+    );
+}

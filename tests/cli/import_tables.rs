@@ -134,3 +134,11 @@ fn no_cell_of_the_csv_can_run_as_a_formula() {
     );
     assert_eq!(nights(&imported("", "a.csv", &csv, "").0), nights(&table));
 }
+
+#[test]
+fn a_column_of_figures_is_no_player_and_a_note_can_cancel_a_night() {
+    let (table, report) =
+        imported("", "a.csv", "Date,Ivo,XP,Notes\n2016-03-03,x,1,\n2016-03-10,,0,CANCELLED", "");
+    assert_eq!(nights(&table), ["2016-03-03 played Ivo///", "2016-03-10 cancelled ///"]);
+    has(&report, "what is under \"XP\" is not attendance");
+}

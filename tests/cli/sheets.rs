@@ -108,3 +108,16 @@ fn a_sheet_that_is_shown_as_toml_reads_back_the_same() {
         );
     }
 }
+
+#[test]
+fn stats_with_only_spaces_between_them_keep_their_own_numbers() {
+    let table = Table::new("serpentine", "player add Dev");
+    table.write("vex.txt", "Name: Vex\nPlayer: Dev\nHealth: 12   Morale: 6\nWarfare: 3\tSway: 8 Athletics 2\nArmor: 1, 4");
+    has(&table.run("character import vex.txt").err, "Line 5 not used: 4");
+    let vex = sheet(&table, "Vex");
+    assert_eq!(
+        vex["sheet"],
+        json!({ "health": 12, "morale": 6, "warfare": 3, "sway": 8, "athletics": 2, "armor": 1 })
+    );
+    assert_eq!(vex["player"], "Dev");
+}

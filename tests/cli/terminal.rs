@@ -150,3 +150,19 @@ fn the_demo_settles_a_dispute_and_can_be_run_twice() {
     };
     assert_eq!(page(""), page("again-2/"));
 }
+
+#[test]
+fn a_slip_gets_the_nearest_word_and_an_example() {
+    let table = Table::new("serpentine", "character add Vex sorcery=8\nfoe add Orc");
+    for (line, help) in [
+        ("atack Vex Orc", "did you mean attack?"),
+        ("night strat", "did you mean start?"),
+        ("attack Vex Orc --spned 1", "did you mean --spend?"),
+        ("token award 2 --why great joke", "in double quotes"),
+        ("test Vex athletics 4", "Example: rollbook test"),
+    ] {
+        has(&table.fails(line, 2), help);
+    }
+    table.refused("attack Vex Orc --spend 1", "add --with sorcery");
+    has(&table.ok("attack Vex Orc -w sorc"), "with Sorcery");
+}

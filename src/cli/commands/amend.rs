@@ -40,12 +40,20 @@ impl Amend {
             .map(|typed| action_number(typed))
             .transpose()?
             .or(self.at);
+        // No command begins with a number, so `amend 12 ...` can only mean --at.
+        let bare =
+            self.command.first().and_then(|word| action_number(word).ok()).filter(|_| at.is_none());
+        self.command.drain(..usize::from(bare.is_some()));
+        let at = at.or(bare);
         Plan::run(move |session| session.write(|session| carry_out(session, at, &self.command)))
     }
 }
 
 fn carry_out(session: &mut Session, at: Option<u64>, words: &[String]) -> Result<()> {
-    let number = at.map_or_else(|| amend::latest(&session.look()?.0.past), Ok)?;
+    let number = match at {
+        Some(at) => session.standing(at)?,
+        None => amend::latest(&session.look()?.0.past)?,
+    };
     let (time, was) = (session.timestamp()?, session.look()?.0.state);
     let (undo, originals) = amend::set_aside(session.book()?, number, &time)?;
     show(session, None, &undo)?;
@@ -66,7 +74,10 @@ fn carry_out(session: &mut Session, at: Option<u64>, words: &[String]) -> Result
     if !session.json {
         let now = session.look()?.0.state;
         views::differences(&mut session.out, ("was", &was), ("now", &now));
-        session.out.line(&views::whats_next(&now));
+        Some(views::whats_next(&now))
+            .filter(|next| !next.is_empty())
+            .iter()
+            .for_each(|next| session.out.line(next));
     }
     Ok(())
 }

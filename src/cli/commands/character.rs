@@ -44,7 +44,7 @@ pub enum Character {
     #[command(after_help = "Example: rollbook character retire Isaura")]
     Retire { name: String },
     /// Show a sheet, or the whole party's
-    #[command(after_help = "Example: rollbook character show Isaura --toml")]
+    #[command(alias = "list", after_help = "Example: rollbook character show Isaura --toml")]
     Show {
         name: Option<String>,
         /// As a file that `character import` reads back

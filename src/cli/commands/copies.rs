@@ -1,5 +1,5 @@
 use crate::cli::grammar::Plan;
-use crate::cli::session::{Session, logs_here};
+use crate::cli::session::{Session, candidates};
 use crate::error::{Error, Result};
 use crate::log::{self, NewFile, Tip};
 use crate::replay::Past;
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 /// Says what was written, and warns if it will confuse the next command.
 pub fn report(session: &mut Session, path: &Path, tip: Tip, what: &str) -> Result<()> {
-    if session.path.is_none() && logs_here().len() > 1 {
+    if session.path.is_none() && candidates().len() > 1 {
         session.out.notice("This folder now has several logs. Move the copy away, or each command will need --log FILE.");
     }
     let json = || json!({ "file": path.to_string_lossy(), "events": tip.seq, "receipt": tip.receipt().to_string() });
@@ -19,7 +19,7 @@ pub fn report(session: &mut Session, path: &Path, tip: Tip, what: &str) -> Resul
     })
 }
 
-/// Write the players' copy: every event, without the seed or secrets
+/// Write the players' copy, without the seed or secrets
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook share ../for-the-players.rollbook")]
 pub struct Share {

@@ -18,6 +18,7 @@ struct Remark {
 impl Remark {
     fn plan(self, command: fn(u64, String, Actor) -> Command) -> Result<Plan> {
         Plan::order(move |scope| {
+            scope.standing(self.action)?;
             Ok(command(self.action, clean_text(&self.text)?, scope.state.find_actor(&self.by)?))
         })
     }
@@ -51,7 +52,7 @@ impl Comment {
     }
 }
 
-/// Give the GM's word on an action; `adjust --ruling` carries it out
+/// Give the GM's word on an action; `adjust` carries it out
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook ruling 12 overturned \"The shield counts.\"")]
 pub struct Ruling {

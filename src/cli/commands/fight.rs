@@ -52,7 +52,13 @@ impl Fight {
                     let sheets = file.map_or(Ok(Vec::new()), |file| file.sheets(scope, true))?;
                     let (fight, names) = (
                         scope.state.ledger.fights.saturating_add(1),
-                        scope.state.find_figures(&names)?,
+                        scope.state.find_figures(&names).map_err(|error| {
+                            let remedy = format!(
+                                "{}; a title of several words goes in double quotes",
+                                error.remedy().unwrap_or_default()
+                            );
+                            error.hint(remedy)
+                        })?,
                     );
                     Ok(Command::FightStart(FightStart {
                         fight,
@@ -111,7 +117,7 @@ fn list(session: &mut Session) -> Result<()> {
     )
 }
 
-/// Begin a scene: end any fight, clear beaten foes, empty the bowl
+/// Begin a scene, which ends any fight and empties the bowl
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook scene \"The customs house\"")]
 pub struct Scene {

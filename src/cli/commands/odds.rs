@@ -6,7 +6,7 @@ use crate::replay::story::{Cast, condition_words};
 use crate::text::{names::slug, percent};
 use serde_json::{Map, json};
 
-/// Give the exact chance of each result of an attack, test or roll
+/// Give the exact odds of an attack, test or roll
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook odds roll 2d6+1")]
 pub struct Odds {

@@ -11,7 +11,7 @@ use crate::state::State;
 use crate::text::{comma_list, count, percent};
 use serde_json::{Value, json};
 
-/// See how a fight would have gone with another command, die or rule
+/// Replay a fight with another command, die or rule
 ///
 /// Everything from action N to the end of its fight is decided again, with the dice as they fell.
 /// A die that was never rolled is a marked throwaway. Nothing is logged.
@@ -48,9 +48,10 @@ impl WhatIf {
 
     fn show(self, session: &mut Session, runs: Option<u32>) -> Result<()> {
         let past = session.look()?.0.past;
-        let first = past.step(action_number(&self.from).or_else(|_| {
-            past.find_fight(Some(&self.from)).map(|fight| *fight.actions.start())
-        })?)?;
+        let fight_start = |_| past.find_fight(Some(&self.from)).map(|fight| *fight.actions.start());
+        let number = action_number(&self.from).or_else(fight_start)?;
+        let first =
+            session.standing(number).and_then(|number| session.look()?.0.past.step(number))?;
         let make = (!self.command.is_empty())
             .then(|| super::amend::replacement(session, &self.command, &first.action))
             .transpose()?;

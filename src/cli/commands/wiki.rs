@@ -29,7 +29,9 @@ impl Wiki {
     fn write(self, session: &mut Session) -> Result<()> {
         let (scope, mut output) = session.look()?;
         if let Some(title) = &self.page {
-            let (title, text) = pages::one_page(&scope.past, &scope.state, self.format, title)?;
+            let page = |title: &str| pages::one_page(&scope.past, &scope.state, self.format, title);
+            let (title, text) = page(title)
+                .or_else(|error| page(&scope.night(title).map_err(|_| error)?.to_string()))?;
             return output.show(|| json!({ "title": title, "text": text }), |out| out.raw(&text));
         }
         let progress = output.out.progress("Writing pages", scope.past.tip.seq, 20_000);

@@ -50,7 +50,11 @@ impl Completion {
         }
         if command.has_subcommands() {
             return Next::Words(
-                command.get_subcommands().map(|inner| inner.get_name().to_owned()).collect(),
+                command
+                    .get_subcommands()
+                    .filter(|inner| !inner.is_hide_set())
+                    .map(|inner| inner.get_name().to_owned())
+                    .collect(),
             );
         }
         let (mut positionals, mut flag) = (Vec::new(), None);
@@ -175,7 +179,12 @@ impl Completion {
             line[start..].trim_start_matches(words::is_quote),
         );
         let Next::Words(mut all) = self.next(&before, begun) else { return None };
-        all.retain(|word| names::fold_accents(word).starts_with(&names::fold_accents(begun)));
+        let begins =
+            |word: &str| names::fold_accents(word).starts_with(&names::fold_accents(begun));
+        let any_begins = all.iter().any(|word| begins(word));
+        all.retain(
+            |word| if any_begins { begins(word) } else { word.split([' ', '-']).any(begins) },
+        );
         all.sort();
         all.dedup();
         // Names match without their spaces, which saves typing quotes.

@@ -184,7 +184,9 @@ impl DiceCheck {
         for (_, rolled) in action.rolls() {
             let sound = rolled.faces.iter().all(|&face| {
                 match (rolled.from, carried.take(rolled.sides, &rolled.purpose)) {
-                    (Some(from), had) => had == Some((from, face)) && rolled.stream.is_none(),
+                    (Some(from), had) => {
+                        had == Some((face, from, rolled.was_typed)) && rolled.stream.is_none()
+                    }
                     (None, had) => had.is_none() || rolled.is_typed(),
                 }
             });

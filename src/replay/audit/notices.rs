@@ -38,7 +38,7 @@ impl Notices {
                 );
             }
             let list = match event {
-                Event::Rolled(rolled) if rolled.is_typed() => &mut self.typed_dice,
+                Event::Rolled(rolled) if rolled.is_real() => &mut self.typed_dice,
                 Event::Resolved(e)
                     if e.remarks.iter().any(|r| r == crate::rules::turns::Noted::REMARK) =>
                 {

@@ -35,6 +35,7 @@ impl Dice for Recorded<'_> {
             rolls.push(Rolled {
                 stream: logged.stream,
                 from: logged.from,
+                was_typed: logged.was_typed && logged.from.is_some(),
                 ..want.showing(logged.faces.clone())
             });
         }

@@ -20,6 +20,7 @@ impl<'a> Narrator<'a> {
         let cast = self.cast;
         match event {
             Event::Rolled(e) if e.stream == Some(THROWAWAY) => self.mark("throwaway dice"),
+            Event::Rolled(e) if e.was_typed => self.mark("real dice, carried over"),
             Event::Rolled(e) if e.from.is_some() => self.mark("dice carried over"),
             Event::Rolled(e) if e.is_typed() => self.mark("real dice, typed in"),
             Event::Totalled(e) => {

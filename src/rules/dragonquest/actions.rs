@@ -131,6 +131,9 @@ pub fn heal(
     turns::require_not(draft, &figure, &["dead"])?;
     draft.emit(Resolved::new(id, "heal").because(Some(why)));
     let gain = draft.restore(id, if en { "en" } else { "ft" }, amount.into(), "healing")?;
+    if en && figure.now("en") + gain >= figure.full("en") {
+        draft.clear_markers(id, |marker| marker.starts_with(wounds::INJURY))?;
+    }
     let wakes = en && figure.now("en") <= 0 && figure.now("en") + gain > 0;
     if wakes { wounds::lift(draft, id, "unconscious") } else { Ok(()) }
 }

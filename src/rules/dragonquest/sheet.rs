@@ -175,5 +175,8 @@ pub fn remarks(figure: &Figure) -> Vec<String> {
             .marker(ARMOUR_LOST)
             .map(|_| format!("armour damaged (protection {})", protection(figure))),
     );
+    let injuries =
+        figure.markers.iter().filter_map(|marker| marker.key.strip_prefix(wounds::INJURY));
+    remarks.extend(injuries.map(|place| format!("injured ({place})")));
     remarks
 }

@@ -47,7 +47,7 @@ pub enum Typed {
     #[command(after_help = "Example: rollbook intend Orrin spell ember")]
     Intend { name: String, activity: Activity, which: Option<String> },
     /// Work out the order of acting
-    #[command(after_help = "Example: rollbook initiative")]
+    #[command(visible_alias = "i", after_help = "Example: rollbook initiative")]
     Initiative,
     /// End this pulse, with its bleeding and stun recovery
     #[command(after_help = "Example: rollbook pulse")]
@@ -136,7 +136,7 @@ pub struct TypedAttack {
     name: String,
     target: Option<String>,
     /// The weapon, which stays in hand afterwards
-    #[arg(long, short, value_name = "WEAPON")]
+    #[arg(long, short, alias = "weapon", value_name = "WEAPON")]
     with: Option<String>,
     /// A change to the strike chance, from the GM
     #[arg(long = "mod", short, value_name = "N", default_value = "0", value_parser = number)]

@@ -25,6 +25,8 @@ pub const CONDITIONS: &[&str] = &[
 
 // Markers.
 pub const FREE_RECOVERY: &str = "free-recovery";
+/// Followed by the place.
+pub const INJURY: &str = "injury:";
 const BLEEDS_EN: &str = "bleeds-en";
 
 /// A blow that has landed, before armour.
@@ -143,6 +145,7 @@ fn injure(
     };
     draft.emit(Resolved { working: vec![working], ..Resolved::new(by, "injury") });
     draft.emit(Injured { figure: id, place: place.into() });
+    draft.set_marker(id, &format!("{INJURY}{place}"), Some(Value::Number(1)))?;
     draft.change_pool(id, "en", -en, "the injury")?;
     let target = draft.figure(id)?;
     if let torn @ 1.. = sheet::protection(&target).min(2) {

@@ -93,7 +93,16 @@ impl Blow<'_> {
         if attack.with == Means::Sorcery {
             require_rank(attacker, self.ability)?;
         }
-        draft.require_points(attacker, self.ability, points(attack.spend)?)?;
+        let ranked =
+            Means::ALL.map(Means::ability).into_iter().find(|other| attacker.full(other) > 0);
+        draft.require_points(attacker, self.ability, points(attack.spend)?).map_err(|error| {
+            match ranked {
+                Some(other) if attacker.pool(self.ability).is_none() => {
+                    error.hint(format!("add --with {other}, or leave the spend out"))
+                }
+                _ => error,
+            }
+        })?;
         let boosts = || attack.to_hit.iter().chain(&attack.extra_die);
         for ability in boosts() {
             require_investigative(attacker, ability)?;

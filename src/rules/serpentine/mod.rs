@@ -77,6 +77,7 @@ impl RuleSet for Serpentine {
 
     fn suggestions(&self, value_name: &str, _state: &State) -> Vec<String> {
         match value_name {
+            "ATTACK" => moves::Means::ALL.map(|means| means.ability().into()).to_vec(),
             "BAND" => range::NAMES.map(String::from).to_vec(),
             "KEY=VALUE" => sheet::keys(true).map(|key| format!("{key}=")).collect(),
             _ => Vec::new(),

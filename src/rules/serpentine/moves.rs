@@ -33,7 +33,7 @@ pub struct Test {
     pub reason: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Means {
     #[default]
@@ -43,6 +43,8 @@ pub enum Means {
 }
 
 impl Means {
+    pub const ALL: [Self; 3] = [Self::Warfare, Self::Sway, Self::Sorcery];
+
     pub fn ability(self) -> &'static str {
         ["warfare", "sway", "sorcery"][self as usize]
     }

@@ -36,6 +36,15 @@ pub fn read(text: &str) -> Read {
         if line.is_empty() {
             continue;
         }
+        if let Some((_, name)) =
+            line.split_once(':').filter(|(label, _)| names::same(label, "player"))
+        {
+            read.sheets.extend(title.take().map(|(_, title)| new_sheet(&title)));
+            if let Some(sheet) = read.sheets.last_mut() {
+                sheet.player = Some(name.trim().into());
+                continue;
+            }
+        }
         let (pairs, leftover) = read_line(line);
         let has_stats = read.sheets.last().is_some_and(|sheet| !sheet.pairs.is_empty());
         let named = line
@@ -102,9 +111,25 @@ fn without_brackets(line: &str) -> String {
     line.chars().filter(outside).collect()
 }
 
+/// Puts a comma between stats that have only space between them, as in "Health: 10  Morale: 8".
+fn separated(line: &str) -> String {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let ends_a_stat = |word: &str, next: &str| {
+        word.ends_with(|c: char| c.is_ascii_digit())
+            && next.starts_with(char::is_alphabetic)
+            && !["to", "or", "per", "vs", "vs."].contains(&&*next.to_lowercase())
+    };
+    let following = words.iter().skip(1).chain([&""]);
+    words
+        .iter()
+        .zip(following)
+        .flat_map(|(word, next)| [*word, if ends_a_stat(word, next) { ", " } else { " " }])
+        .collect()
+}
+
 /// The pairs on a line, and the items that gave none.
 fn read_line(line: &str) -> (Vec<Pair>, Vec<String>) {
-    let line = without_brackets(line).replace('−', "-").replace('\t', " ");
+    let line = separated(&without_brackets(line).replace('−', "-"));
     let label = line.split(':').next().unwrap_or_default().to_lowercase();
     if PASSED_OVER.contains(&names::fold(&label).as_str()) {
         return Default::default();
@@ -133,7 +158,10 @@ fn read_line(line: &str) -> (Vec<Pair>, Vec<String>) {
             }
             continue;
         };
-        match key(words, heading, &value, &context) {
+        let found = key(words, heading, &value, &context);
+        // A heading names one bare figure at most.
+        heading = if words.is_empty() { "" } else { heading };
+        match found {
             Some(key) => pairs.push((key, value)),
             None => leftover.push(item.to_owned()),
         }

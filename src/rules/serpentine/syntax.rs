@@ -120,8 +120,8 @@ pub enum Time {
 pub struct TypedAttack {
     name: String,
     target: Option<String>,
-    /// Warfare, if not given
-    #[arg(long, short, value_name = "ATTACK")]
+    /// warfare (if not given), sway or sorcery
+    #[arg(long, short, value_name = "ATTACK", value_parser = means)]
     with: Option<Means>,
     /// Points to add to the die to hit
     #[arg(long, short, value_name = "N", default_value = "0", value_parser = amount)]
@@ -152,6 +152,10 @@ pub struct TypedAttack {
     modifier: i32,
     #[command(flatten)]
     noted: Noted,
+}
+
+fn means(typed: &str) -> Result<Means> {
+    names::find("attack", typed, &Means::ALL.map(|means| (means.ability(), means)))
 }
 
 fn minutes(typed: &str) -> Result<i32> {

@@ -161,3 +161,15 @@ fn nobody_already_down_rolls_the_injurys_check() {
     let table = armed("condition Troll add unconscious");
     assert_eq!(play(&table, &strike("Troll", "C", "98")).dice(), 4);
 }
+
+#[test]
+fn an_injury_shows_in_status_until_en_is_healed_in_full() {
+    let script = "character add Kel weapon:broadsword=3\nfoe add Troll en=40\nattack Kel Troll --dice 8,99,1,61";
+    let table = crate::support::Table::new("dragonquest", script);
+    let shows = || table.ok("status Troll").contains("injured (off arm crippled)");
+    // 1 + 4 from the blow, and 2 from the injury.
+    table.ok("heal Troll 6 --en --why salve");
+    assert!(shows());
+    table.ok("heal Troll 1 --en --why salve");
+    assert!(!shows());
+}
