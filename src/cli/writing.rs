@@ -104,7 +104,8 @@ impl Session {
 
     /// Resolves a command against the state as it is under the lock.
     pub fn make_order(&mut self, make: MakeOrder) -> Result<Order> {
-        let prompted = self.prompted.clone();
+        // A script run from the prompt cannot stop to ask.
+        let prompted = if self.in_script { Default::default() } else { self.prompted.clone() };
         let (mut scope, output) = self.look()?;
         let mut order = make(&mut scope)?;
         scope.notices.iter().for_each(|notice| output.out.notice(notice));

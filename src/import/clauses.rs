@@ -1,106 +1,11 @@
 //! What people write after a date: "all 6 present", "Ana away, Ben late", "no game (holidays)".
 
 use super::Said;
+use super::phrases::*;
 use crate::event::Mark;
 use crate::state::Stint;
 use crate::text::{dates, names};
 use std::collections::HashSet;
-
-const CANCELLED: [&str; 8] = [
-    "no game",
-    "no session",
-    "no play",
-    "cancelled",
-    "canceled",
-    "called off",
-    "postponed",
-    "game cancelled",
-];
-const PRESENT: [&str; 5] = ["present", "here", "there", "attended", "attending"];
-const AWAY: [&str; 13] = [
-    "away",
-    "absent",
-    "missing",
-    "sick",
-    "ill",
-    "apologies",
-    "not there",
-    "not present",
-    "not here",
-    "couldn't make it",
-    "couldn’t make it",
-    "could not make it",
-    "couldn't come",
-];
-const LATE: [&str; 3] = ["late", "arrived late", "came late"];
-const UNKNOWN: [&str; 2] = ["unknown", "not recorded"];
-const NUMBERS: [&str; 11] =
-    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
-/// Words that begin "... away" or "... late" in a story, and are nobody's name.
-const NOT_NAMES: &str = "a all an arrived been blown carried chased driven drove ended everyone far finished fled flew \
-    gave got he it marched nobody none not party ran rode running sailed she slipped sneaked snuck started stayed stole \
-    swam swept the they threw too up very walked we went";
-
-/// Strips one of `phrases` from the front, as whole words in any case.
-fn eat<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    let text = text.trim_start();
-    phrases.iter().find_map(|phrase| {
-        let (front, rest) = text.split_at_checked(phrase.len())?;
-        let joined =
-            phrase.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
-        (front.eq_ignore_ascii_case(phrase) && !joined).then_some(rest)
-    })
-}
-
-fn maybe<'a>(text: &'a str, phrases: &[&str]) -> &'a str {
-    eat(text, phrases).unwrap_or(text)
-}
-
-fn mark(text: &str) -> Option<(Mark, &str)> {
-    let kinds: [(Mark, &[&str]); 4] = [
-        (Mark::Late, &LATE),
-        (Mark::Away, &AWAY),
-        (Mark::Unknown, &UNKNOWN),
-        (Mark::Present, &PRESENT),
-    ];
-    kinds.into_iter().find_map(|(mark, words)| Some((mark, eat(text, words)?)))
-}
-
-fn skip_breaks(text: &str) -> &str {
-    let mut text = text.trim_start_matches(|c: char| c.is_whitespace() || ",.;:|)".contains(c));
-    while let Some(rest) = text
-        .strip_prefix(['-', '–', '—'])
-        .filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-    {
-        text = rest.trim_start();
-    }
-    text
-}
-
-fn at_break(text: &str) -> bool {
-    text.starts_with(['\n', '\t'])
-        || text.trim_start().chars().next().is_none_or(|c| ",.;:|()-–—!".contains(c))
-}
-
-/// Where the next part of a line begins.
-fn next_part(text: &str) -> usize {
-    let ends = |&(at, _): &(usize, char)| {
-        at > 0
-            && [" - ", " – ", " — ", ". ", "; ", " (", "\n", "\t"]
-                .iter()
-                .any(|b| text[at..].starts_with(b))
-    };
-    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
-}
-
-/// Text in curly quotes, as a Talk page writes what could otherwise be misread.
-fn quoted(text: &str) -> Option<(&str, &str)> {
-    let inner = text.strip_prefix('“')?;
-    let closes = |&(at, _): &(usize, &str)| {
-        inner[at + 3..].chars().next().is_none_or(|next| next == ' ' || next == ',')
-    };
-    inner.match_indices('”').find(closes).map(|(at, _)| (&inner[..at], &inner[at + 3..]))
-}
 
 pub struct Reader {
     known: HashSet<String>,
@@ -371,13 +276,6 @@ impl Reader {
     }
 }
 
-fn unwrapped(text: &str) -> &str {
-    let pairs = [('(', ')'), ('“', '”')];
-    pairs.iter().fold(text.trim(), |text, (open, close)| {
-        text.strip_prefix(*open).and_then(|t| t.strip_suffix(*close)).unwrap_or(text)
-    })
-}
-
 fn read_stints(mut text: &str) -> Option<Vec<Stint>> {
     let mut stints: Vec<Stint> = Vec::new();
     while !text.trim().is_empty() {
@@ -393,20 +291,6 @@ fn read_stints(mut text: &str) -> Option<Vec<Stint>> {
         text = rest;
     }
     Some(stints).filter(|stints| !stints.is_empty())
-}
-
-impl Said {
-    pub fn add(&mut self, other: Self) {
-        self.marks.extend(other.marks);
-        self.text.extend(other.text);
-        // "The rest present" outranks what a list of names only implies.
-        self.rest =
-            [self.rest, other.rest].into_iter().flatten().min_by_key(|mark| *mark != Mark::Present);
-        self.all_present = self.all_present.or(other.all_present);
-        self.played |= other.played;
-        self.planned |= other.planned;
-        self.cancelled |= other.cancelled;
-    }
 }
 
 /// Whether a summary, written bare after a date, would be read back as just that.

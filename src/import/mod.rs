@@ -6,6 +6,7 @@ mod clauses;
 mod list;
 mod markup;
 mod merge;
+mod phrases;
 pub mod sheets;
 mod table;
 
@@ -46,6 +47,20 @@ struct Said {
     planned: bool,
     cancelled: bool,
     text: Vec<String>,
+}
+
+impl Said {
+    fn add(&mut self, other: Self) {
+        self.marks.extend(other.marks);
+        self.text.extend(other.text);
+        // "The rest present" outranks what a list of names only implies.
+        self.rest =
+            [self.rest, other.rest].into_iter().flatten().min_by_key(|mark| *mark != Mark::Present);
+        self.all_present = self.all_present.or(other.all_present);
+        self.played |= other.played;
+        self.planned |= other.planned;
+        self.cancelled |= other.cancelled;
+    }
 }
 
 #[derive(Debug, Clone)]

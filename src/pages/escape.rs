@@ -85,6 +85,8 @@ impl Escaper for Markdown {
                 '&' => opens_entity(after),
                 '=' | '%' => before.is_empty() || after.starts_with(c) || before.ends_with(c),
                 '-' | '+' => before.is_empty(),
+                // For `import`, which takes these for a wiki's italics.
+                '\'' => after.starts_with(c),
                 '.' | ')'
                     if !before.is_empty() && before.bytes().all(|byte| byte.is_ascii_digit()) =>
                 {

@@ -1,4 +1,4 @@
-//! The table as it stands: all that `decide` needs, and no more. It does not grow with the log.
+//! The table as it stands: all that `decide` needs, and no more. It grows with the cast, not the log.
 
 mod evolve;
 mod figure;

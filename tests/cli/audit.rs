@@ -52,7 +52,7 @@ fn an_honest_log_passes_however_its_json_is_spelt() {
 #[test]
 fn a_changed_removed_or_moved_row_breaks_the_chain_at_its_action() {
     let table = honest();
-    let rows = table.rows();
+    let (rows, receipt) = (table.rows(), table.receipt());
     let action_of = |seq: usize| rows[seq - 1]["action"].as_u64().unwrap();
     let blow = rows.iter().position(|row| row["action"] == BLOW).unwrap() + 1;
     let last_of_blow = rows.iter().rposition(|row| row["action"] == BLOW).unwrap() + 1;
@@ -76,6 +76,7 @@ fn a_changed_removed_or_moved_row_breaks_the_chain_at_its_action() {
             unguarded(&copy).execute_batch(&statement).unwrap();
             assert_eq!(caught(&copy, ""), ("chain".into(), action_of(seq)), "{statement}");
             copy.fails("status", 1);
+            assert!(!copy.run(&format!("audit --receipt {receipt}")).out.contains("matches"));
         }
     }
 }

@@ -27,10 +27,16 @@ fn year(site: &Site<'_>, nights: &[(&Date, &Night)]) -> Section {
         let came = match (record.headcount(date), night.state) {
             (Some(came), _) => came.to_string(),
             (None, NightState::Played) => "?".into(),
-            (None, state) => state.word().into(),
+            (None, _) => String::new(),
+        };
+        // Beside the date, as a phone may not show the last column.
+        let state = if night.state == NightState::Played {
+            String::new()
+        } else {
+            format!("\n{}", night.state.word())
         };
         let plain = |line| Cell { kind: "", line };
-        [plain(Line::link(&site.map.night(date), short(date)))]
+        [plain(Line::link(&site.map.night(date), short(date)).text(&state))]
             .into_iter()
             .chain(players.iter().map(cell))
             .chain([plain(came.into())])

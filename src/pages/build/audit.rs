@@ -64,7 +64,7 @@ fn dice(histograms: &[Histogram], cast: &Cast<'_>) -> Vec<Block> {
     let mut blocks = vec![Block::text(if histograms.is_empty() {
         "None have been rolled."
     } else {
-        "How often each face came up, against what fair dice would give. Undone rolls count too."
+        "How often each face came up, against the count expected of fair dice. Undone rolls count too."
     })];
     for owned in histograms.chunk_by(|a, b| a.die.player == b.die.player) {
         blocks.push(Block::Heading(owned[0].owner(cast).into()));

@@ -159,7 +159,7 @@ pub fn page(site: &Site<'_>, figure: &Figure, gathered: &Gathered) -> Option<Pag
             "Wounds",
             or_none(
                 career.wounds.is_empty(),
-                Table::block("wounds", &["Action", "Night", "Lost", "To"], wounds),
+                Table::block("wounds", &["Action", "Night", "Lost", "Cause"], wounds),
             ),
         ),
     ];

@@ -57,7 +57,7 @@ impl Chronicle {
                 self.follow_fight(site, step, fight, span.number, resumed)
             }
             (None, Some(_), None) if !resumed => {}
-            _ if self.sections.is_empty() && site.night_of(action.number).is_some() => {}
+
             _ if resumed || self.fight.is_some() => {
                 self.open(site, action.number, self.plain_heading(site, action.number, resumed))
             }
@@ -88,6 +88,7 @@ impl Chronicle {
         let previous = site.stretches.range(..=action).rev().find_map(|(_, date)| *date);
         match (site.night_of(action), previous) {
             _ if !resumed => "After the fight".into(),
+            (Some(_), _) if self.sections.is_empty() => "The night begins".into(),
             (Some(_), _) => "The night is reopened".into(),
             (None, Some(date)) => format!("After {}", long(date)),
             (None, None) => "Before the first night".into(),

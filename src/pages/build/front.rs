@@ -43,6 +43,7 @@ fn nights(site: &Site<'_>, gathered: &Gathered) -> Vec<Block> {
     let lines = site.attendance.nights.iter().map(|(&date, night)| {
         let text = match (night.state, night.text()) {
             (NightState::Cancelled, _) => Some("No game"),
+            (NightState::Planned, None) => Some("Planned"),
             (_, text) => text,
         };
         let text = text.map(|text| crate::text::sentence(format!(" - {text}"))).unwrap_or_default();

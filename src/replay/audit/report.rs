@@ -125,6 +125,7 @@ impl Report {
     pub fn checks(&self) -> [(Check, String); 4] {
         let receipt = match self.receipts {
             0 => "not checked: without a receipt, a cut or a full rewrite would not show".into(),
+            _ if !self.chain_is_whole() => "not checked, as the chain is broken".into(),
             1 => "the receipt matches".into(),
             all => format!("all {all} receipts match"),
         };
