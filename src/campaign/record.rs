@@ -26,7 +26,7 @@ fn require_voidable(precis: &Precis) -> Result<()> {
     if precis.permanent {
         refuse!(
             "action #{} is part of the record itself, and cannot be taken back", precis.number;
-            "undo passes over init, undos, reveals, disputes, comments and rulings"
+            "answer it with a later action, such as a comment or a new ruling"
         );
     }
     Ok(())

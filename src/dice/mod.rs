@@ -49,7 +49,7 @@ impl<'a> Want<'a> {
         if self.fudge { "dF".into() } else { format!("d{}", self.sides) }
     }
 
-    /// "Odile's d6 (to hit)".
+    /// "Isaura's d6 (to hit)".
     pub fn describe(&self) -> String {
         let whose =
             if self.roller.is_empty() { "the".into() } else { format!("{}'s", self.roller) };

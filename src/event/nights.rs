@@ -1,4 +1,4 @@
-//! Events about nights and who came. A night is named by the date on which it began.
+//! Events about nights and who came. A night's key is its starting date.
 
 use super::{PlayerId, body, is_default};
 use crate::text::dates::Date;

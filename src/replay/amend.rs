@@ -1,4 +1,4 @@
-//! Correcting an action and logging the later ones again, each with the dice that it had.
+//! Correcting an action: it and its successors are voided, then decided afresh with their old dice.
 
 use super::{Book, Done, Order, Past, Step};
 use crate::campaign::Command;

@@ -6,7 +6,7 @@ pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
-/// Only double quotes group words, so an apostrophe is a letter. `\"` is a quote mark itself.
+/// Apostrophes are common in names, so they never quote. `\"` is a quote mark itself.
 pub fn split(line: &str) -> Result<Vec<String>> {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     if line.starts_with('#') {

@@ -107,7 +107,12 @@ fn the_command_reference_is_current() {
                 let (about, usage) =
                     (long.split("Usage:").next().unwrap(), &short[short.find("Usage:").unwrap()..]);
                 let lines = usage.lines().map(str::trim_end).filter(|line| {
-                    !line.contains("--help") && !["", "Options:", "Arguments:"].contains(line)
+                    let is_bare_name = line.starts_with(' ')
+                        && !line.trim().contains(' ')
+                        && line.contains(['<', '[']);
+                    !is_bare_name
+                        && !line.contains("--help")
+                        && !["", "Options:", "Arguments:"].contains(line)
                 });
                 reference += &format!(
                     "\n### {command}\n\n{about}```text\n{}\n```\n",

@@ -27,7 +27,7 @@ fn season() -> Table {
         "player add Ana Ben Zoë
          night plan 2015-01-06 --weekly 5
          night start 2015-01-06 --away Ben --late Zoë
-         night end --summary \"Left port\"
+         night end --summary \"Cast off\"
          night cancel 2015-01-13 --why snow
          player add Dev --from 2015-01-20
          attend Ana away --night 2015-01-20
@@ -44,7 +44,7 @@ fn a_season_of_nights() {
     assert_eq!(
         nights(&season()),
         [
-            "2015-01-06 played Ana/Zoë/Ben/ Left port",
+            "2015-01-06 played Ana/Zoë/Ben/ Cast off",
             "2015-01-13 cancelled /// snow",
             "2015-01-20 played Ben,Dev,Zoë//Ana/",
             "2015-01-27 played Dev//Ana,Ben/",
@@ -59,7 +59,7 @@ fn the_grid_and_the_two_questions() {
     assert_eq!(
         table.ok("attendance"),
         "Night        Ana  Ben  Zoë  Dev  Came
-06 Jan 2015  x    away late      2    Left port
+06 Jan 2015  x    away late      2    Cast off
 13 Jan 2015                           cancelled: snow
 20 Jan 2015  away x    x    x    3
 27 Jan 2015  away away      x    1
@@ -72,7 +72,7 @@ x: present. ?: not recorded. Late counts as attended.
     );
     has(
         &table.ok("attendance --night \"6 Jan\""),
-        "Tuesday 6 Jan 2015: played Left port Present Ana Late Zoë Away Ben",
+        "Tuesday 6 Jan 2015: played Cast off Present Ana Late Zoë Away Ben",
     );
     has(
         &table.ok("attendance --player ana"),
@@ -92,7 +92,7 @@ fn the_latest_word_stands_and_a_rename_keeps_the_history() {
     let all = nights(&table);
     assert_eq!(
         (&*all[0], &*all[3]),
-        ("2015-01-06 played /Benedict,Zoë//Ana Left port", "2015-01-27 played Benedict,Dev//Ana/")
+        ("2015-01-06 played /Benedict,Zoë//Ana Cast off", "2015-01-27 played Benedict,Dev//Ana/")
     );
     assert_eq!(
         all[4], "2015-02-03 played Dev///Ana,Benedict",

@@ -198,3 +198,13 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
         .filter_map(|name| name.strip_suffix(".md"))
         .for_each(|stem| assert!(!reading(stem).is_empty()));
 }
+
+#[test]
+fn a_fight_that_a_scene_ends_goes_on_nowhere_and_an_open_one_says_so() {
+    let table = Table::new(
+        "generic",
+        "character add Kel\nnight start\nfight start One\npass Kel\nscene Later\nfight start Two",
+    );
+    let page = table.ok("wiki --page today");
+    assert!(!page.contains("goes on") && page.matches("not over yet").count() == 1, "{page}");
+}

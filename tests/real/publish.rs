@@ -3,7 +3,7 @@ use crate::support::campaigns::{assert_reads_as_typed, demo_campaigns, hostile_c
 use crate::support::{LOG, Ran, Table, has};
 use std::collections::BTreeMap;
 
-const NIGHT: &str = "player add Ana Ben\nnight start 2015-01-06\nnote \"We set sail.\"\nnight end --summary \"Left port\"";
+const NIGHT: &str = "player add Ana Ben\nnight start 2015-01-06\nnote \"We set sail.\"\nnight end --summary \"Cast off\"";
 
 #[track_caller]
 fn succeeds(ran: Ran) -> String {
@@ -117,13 +117,13 @@ fn names_and_notes_read_as_typed() {
 fn what_people_write_survives_inside_the_markers_and_out() {
     let (wiki, table) = (Wiki::start(""), Table::new("generic", NIGHT));
     succeeds(wiki.publish(&table, ""));
-    let edited = wiki.source("Talk:Test").replace("Left port", "Left port, in the rain")
+    let edited = wiki.source("Talk:Test").replace("Cast off", "Cast off, in the rain")
         + "\n== Snacks ==\nBen's turn.";
     wiki.edit("Talk:Test", &format!("Welcome!\n{edited}"));
     table.script("night start 2015-01-13\nnight end\nhouse-rule Naps \"None at the table.\"");
     let report = succeeds(wiki.publish(&table, ""));
     has(&report, "Someone has changed the section \"nights\"");
-    has(&report, "Left port, in the rain");
+    has(&report, "Cast off, in the rain");
     let kept = wiki.source("Talk:Test");
     assert!(
         ["Welcome!", "in the rain", "Ben's turn.", "None at the table."]
@@ -157,7 +157,7 @@ fn adopting_a_talk_page_keeps_its_rules_and_comments() {
     let page = wiki.source("Talk:Test");
     assert!(
         page.contains(theirs)
-            && page.contains("06 Jan]] - all 2 present - Left port")
+            && page.contains("06 Jan]] - all 2 present - Cast off")
             && !page.contains("both there"),
         "{page}"
     );

@@ -36,7 +36,7 @@ pub enum Night {
         from_notes: bool,
     },
     /// Close the night, reveal its dice key and print a receipt
-    #[command(after_help = "Example: rollbook night end --summary \"Left port\"")]
+    #[command(after_help = "Example: rollbook night end --summary \"Cast off\"")]
     End {
         /// A line for the list of nights
         #[arg(long, short, value_name = "TEXT")]
@@ -51,7 +51,7 @@ pub enum Night {
         why: Option<String>,
     },
     /// Write or replace a night's summary
-    #[command(after_help = "Example: rollbook night summary 2026-01-06 \"Found the wreck\"")]
+    #[command(after_help = "Example: rollbook night summary 2026-01-06 \"Reached the reef\"")]
     Summary { date: String, text: String },
 }
 

@@ -12,7 +12,7 @@ const PASSWORD: &str = "ROLLBOOK_WIKI_PASSWORD";
 
 /// Write the pages to a MediaWiki, where they have changed
 ///
-/// Rollbook owns only the text between its own marker comments. The password comes from
+/// Anything outside Rollbook's marker comments is left alone. The password comes from
 /// ROLLBOOK_WIKI_PASSWORD or is asked for, and is never stored.
 #[derive(clap::Args)]
 #[command(

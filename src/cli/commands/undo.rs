@@ -10,7 +10,7 @@ pub struct Undo {
     /// Take back this action and all after it
     #[arg(long, value_name = "N", value_parser = action_number, conflicts_with = "only")]
     from: Option<u64>,
-    /// Take back one action that changed no state, such as a note
+    /// Take back just this note or roll, leaving later actions
     #[arg(long, value_name = "N", value_parser = action_number)]
     only: Option<u64>,
     /// The reason

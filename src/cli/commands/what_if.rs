@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 /// Replay a fight with another command, die or rule
 ///
-/// Everything from action N to the end of its fight is decided again, with the dice as they fell.
-/// A die that was never rolled is a marked throwaway. Nothing is logged.
+/// Everything from action N to the end of its fight is decided again, reusing the real dice.
+/// Any other die that it needs is made up, and marked. Nothing is logged.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook what-if 12 --rule ties=succeed")]
 pub struct WhatIf {

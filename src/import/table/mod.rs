@@ -1,4 +1,4 @@
-//! A table of attendance: a grid either way round, or a row a night.
+//! A table of attendance: marks by player and date, or a list of names for each date.
 
 mod columns;
 mod layout;
@@ -44,10 +44,8 @@ pub fn read_workbook(
     Ok(record)
 }
 
-pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
-    let table = turn(grid, dates::whole).or_else(|| turn(grid, serial_date))?;
-    let (header, reader) = (table.header()?, Reader::new(known));
-    let nights: Vec<usize> = table.body(header).filter(|&row| table.dates[row].is_some()).collect();
+/// What each column is for, from its heading and its cells on these rows.
+fn roles(table: &Turned<'_>, header: usize, nights: &[usize], reader: &Reader) -> Vec<Role> {
     let role_of = |(column, &(_, heading)): (usize, &(usize, &str))| {
         let cells: Vec<&str> = nights.iter().map(|&row| table.rows[row][column].1).collect();
         // Lines above and below a grid, with nothing marked, are its titles and footnotes.
@@ -58,7 +56,7 @@ pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
         if column == table.column || is_caption {
             Role::PassedOver
         } else {
-            role(heading, &cells, &reader)
+            role(heading, &cells, reader)
         }
     };
     let mut roles: Vec<Role> = table.rows[header].iter().enumerate().map(role_of).collect();
@@ -83,6 +81,14 @@ pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
             }
         }
     }
+    roles
+}
+
+pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
+    let table = turn(grid, dates::whole).or_else(|| turn(grid, serial_date))?;
+    let (header, reader) = (table.header()?, Reader::new(known));
+    let nights: Vec<usize> = table.body(header).filter(|&row| table.dates[row].is_some()).collect();
+    let roles = roles(&table, header, &nights, &reader);
     if nights.is_empty()
         || roles.iter().all(|role| matches!(role, Role::PassedOver | Role::NotUnderstood))
     {

@@ -12,6 +12,7 @@ use crate::state::{Fight, State};
 use crate::text::dates::long;
 use crate::text::{Word, capitalised};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Chronicle {
@@ -30,39 +31,8 @@ pub struct Chronicle {
 impl Chronicle {
     pub fn add(&mut self, site: &Site<'_>, step: &Step, told: Told) {
         let (action, stands) = (&step.action, step.void.is_none());
-        let resumed = std::mem::replace(&mut self.last_action, action.number) + 1 != action.number
-            || self.sections.is_empty();
-        // A fight that was undone, start and all, is only so many struck lines.
-        let open = site.fights.range(..=step.after.ledger.fights).next_back().map(|(_, span)| span);
-        let fight = step.after.fight.as_ref().or(step.before.fight.as_ref());
-        let span = fight
-            .and_then(|fight| site.fights.get(&fight.number))
-            .or(open)
-            .filter(|span| span.actions.contains(&action.number));
-        let scene = action
-            .events
-            .iter()
-            .find_map(
-                |event| if let Event::SceneStarted(e) = event { Some(&e.title) } else { None },
-            )
-            .filter(|_| stands);
-        // Between nights, a fight that is only waiting to go on is not told again.
-        let idle = site.night_of(action.number).is_none()
-            && self.fight.is_none()
-            && !action.has("turn_taken")
-            && !action.has("fight_started");
-        match (scene, span.filter(|_| !idle), fight) {
-            (Some(title), ..) => self.open(site, action.number, title.clone()),
-            (None, Some(span), Some(fight)) => {
-                self.follow_fight(site, step, fight, span.number, resumed)
-            }
-            (None, Some(_), None) if !resumed => {}
-
-            _ if resumed || self.fight.is_some() => {
-                self.open(site, action.number, self.plain_heading(site, action.number, resumed))
-            }
-            _ => {}
-        }
+        self.choose_section(site, step);
+        self.last_action = action.number;
         if let Some(recording) = &mut self.recording {
             recording.add(step, &Cast::new([site.state, &step.after, &step.before]));
         }
@@ -84,6 +54,44 @@ impl Chronicle {
         self.last_state = step.after.clone();
     }
 
+    /// Opens a new section, if this action does not belong in the last.
+    fn choose_section(&mut self, site: &Site<'_>, step: &Step) {
+        let (action, number) = (&step.action, step.action.number);
+        let resumed = self.last_action + 1 != number || self.sections.is_empty();
+        let scene = step
+            .after
+            .scene
+            .as_ref()
+            .filter(|_| action.has("scene_started") && step.void.is_none());
+        // Between nights, a fight that is only waiting to go on is not told again.
+        let is_fought = site.night_of(number).is_some()
+            || self.fight.is_some()
+            || action.has("turn_taken")
+            || action.has("fight_started");
+        // A fight that was undone, start and all, is only so many struck lines.
+        let stands = |fight: &&Arc<Fight>| {
+            site.fights.get(&fight.number).is_some_and(|span| span.actions.contains(&number))
+        };
+        let fight = step
+            .after
+            .fight
+            .as_ref()
+            .or(step.before.fight.as_ref())
+            .filter(|fight| is_fought && stands(fight));
+        match (scene, fight) {
+            (Some(title), _) => {
+                // The scene ends the fight, which therefore goes on nowhere.
+                self.close_fight(site, true);
+                self.open(site, number, title.to_string());
+            }
+            (None, Some(fight)) => self.follow_fight(site, step, fight, resumed),
+            _ if resumed || self.fight.is_some() => {
+                self.open(site, number, self.plain_heading(site, number, resumed))
+            }
+            _ => {}
+        }
+    }
+
     fn plain_heading(&self, site: &Site<'_>, action: u64, resumed: bool) -> String {
         let previous = site.stretches.range(..=action).rev().find_map(|(_, date)| *date);
         match (site.night_of(action), previous) {
@@ -96,27 +104,18 @@ impl Chronicle {
     }
 
     fn blocks(&mut self) -> &mut Vec<Block> {
-        if self.sections.is_empty() {
-            self.sections.push(Section::untitled("story", Vec::new()));
-        }
         let last = self.sections.len() - 1;
         &mut self.sections[last].blocks
     }
 
     fn open(&mut self, site: &Site<'_>, action: u64, heading: String) {
-        self.close_fight(site, action);
+        self.close_fight(site, false);
         self.sections.push(Section::new(format!("from-{action}"), heading, Vec::new()));
     }
 
-    fn follow_fight(
-        &mut self,
-        site: &Site<'_>,
-        step: &Step,
-        fight: &Fight,
-        number: u32,
-        resumed: bool,
-    ) {
-        let (action, span) = (step.action.number, &site.fights[&number]);
+    fn follow_fight(&mut self, site: &Site<'_>, step: &Step, fight: &Fight, resumed: bool) {
+        let (action, number) = (step.action.number, fight.number);
+        let span = &site.fights[&number];
         if resumed || self.fight.is_none_or(|(told, _)| told != number) {
             let begins_here = *span.actions.start() == action;
             self.open(
@@ -150,20 +149,16 @@ impl Chronicle {
         }
     }
 
-    /// Ends the section of a fight, which may go on elsewhere from `next_action`.
-    fn close_fight(&mut self, site: &Site<'_>, next_action: u64) {
+    /// Ends the section of a fight, and says where it goes on unless it has `ended`.
+    fn close_fight(&mut self, site: &Site<'_>, ended: bool) {
         let Some((number, _)) = self.fight.take() else { return };
         if let Some(recording) = self.recording.take() {
             let at = usize::from(matches!(self.blocks().first(), Some(Block::Paragraph(_))));
             self.blocks().insert(at, Block::Viewer(recording.into_json(site.state)));
         }
         let span = &site.fights[&number];
-        let last_told =
-            self.blocks().iter().rev().find_map(|block| {
-                if let Block::Actions(deeds) = block { deeds.last() } else { None }
-            });
-        let from = last_told.map_or(next_action, |deed| deed.number + 1);
-        if from <= *span.actions.end() || !span.over {
+        let from = self.last_action + 1;
+        if !ended && (from <= *span.actions.end() || !span.over) {
             let later = site
                 .stretches
                 .range(from..)
@@ -212,7 +207,7 @@ impl Chronicle {
     }
 
     pub fn take_sections(&mut self, site: &Site<'_>) -> Vec<Section> {
-        self.close_fight(site, self.last_action + 1);
+        self.close_fight(site, false);
         std::mem::take(&mut self.sections)
     }
 }

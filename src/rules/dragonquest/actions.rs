@@ -38,7 +38,7 @@ pub fn recover(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
         && turns::round_is_over(&draft.state)
         && !draft.state.is_from_notes()
     {
-        pulse::end(draft, Some((id, &Turn::default())))?;
+        pulse::end(draft, Some((id, &Turn { rolls: true, ..Turn::default() })))?;
         if !draft.figure(id)?.is("stunned") {
             return Ok(());
         }

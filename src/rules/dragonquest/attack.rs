@@ -32,7 +32,7 @@ pub fn attack(draft: &mut Draft<'_>, attack: &Attack) -> Result<()> {
     let attacker = pulse::take_turn(
         draft,
         attack.name,
-        &Turn { targets: &[attack.target], ..Turn::default() },
+        &Turn { targets: &[attack.target], rolls: true, ..Turn::default() },
     )?;
     sheet::take_in_hand(draft, attack.name, &weapon.name)?;
     let mut outcome = Resolved::new(attack.name, "attack").on(attack.target).with(&weapon.name);

@@ -59,6 +59,7 @@ pub fn cast(draft: &mut Draft<'_>, cast: &Cast) -> Result<()> {
         &Turn {
             targets: if damage.is_some() { &cast.targets } else { &[] },
             ft,
+            rolls: true,
             ..Turn::default()
         },
     )?;

@@ -74,7 +74,6 @@ impl RuleSet for DragonQuest {
         <syntax::Typed as clap::Subcommand>::augment_subcommands(parser)
     }
 
-    /// A turn can end the pulse, but the dice owed for that are not the turn's own.
     fn rolling_commands(&self) -> &'static [&'static str] {
         &["attack", "recover", "cast", "initiative", "pulse", "check", "test", "damage"]
     }

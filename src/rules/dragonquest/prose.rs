@@ -71,7 +71,7 @@ const OPPOSED: &str = "
     - 5: up to 10% of what the chance has over 100
     - 6: up to 10% of what the chance has over 200
     {rounding}
-    {fumble} It can come with a hit, and costs 10 IV to the end of the next pulse.
+    {fumble} It can come with a hit, and means -10 IV for this pulse and the next.
     The nett of the two qualities gives the outcome:
     - 0 or less: a miss
     - 1: an FT hit
@@ -84,7 +84,7 @@ const OPPOSED: &str = "
 const STANDARD: &str = "
     A roll within the chance is an FT hit. Within 15% of it is an EN hit, and within 5% also calls for a roll for a Specific Grievous injury.
     - These bands are rounded to the nearest, and count the chance as at most 130.
-    A natural 100 misses and is the only fumble. It costs 10 IV to the end of the next pulse.";
+    A natural 100 misses and is the only fumble. It means -10 IV for this pulse and the next.";
 
 const OPPOSED_DEFENCE: &str = "
     Defence is AG + PC + magic + shield.
@@ -124,10 +124,10 @@ const AIMED_BLOWS: &str = "
 
 const DAMAGE: &str = "
     Damage is d10 + the weapon's + any bonus, and at least 1.
-    An FT hit loses the armour's protection. What exceeds the FT left is lost, and with none left it comes off EN.
-    An EN hit ignores armour. An injury takes its own EN, and 2 from the armour's protection.
+    Armour reduces an FT hit, which cannot spill past the FT that remains. Someone with none left takes it on EN.
+    An EN hit ignores armour. An injury costs more EN, and tears 2 points off the armour.
     More than a third of full EN in one blow stuns. Recovery is d100 up to 2 x WP + FT: free at the end of that pulse, and after that an action.
-    At EN 1 to 3, a blow calls for a check of EN x WP to stay conscious. At 0 a figure is unconscious, and below minus half of full EN, dead.
+    Someone struck down to EN 1, 2 or 3 must check EN x WP or pass out. At 0 a figure is unconscious, and below minus half of full EN, dead.
     An FT hit for more than full FT + EN leaves EN at -1, and for more than full FT + 1.5 x EN it kills.
     Bleeding costs 1 a pulse. Spell damage ignores armour and never stuns.";
 
@@ -153,7 +153,7 @@ pub fn topics(state: &State) -> Vec<Topic> {
     topics.push(topic(
         "Ranged aim",
         &[],
-        &["Aiming is an action. The next shot has +20, and ", aim, "."],
+        &["A pulse spent aiming gives the following shot +20, and  ", aim, "."],
     ));
     topics.push(topic("Aimed blows", &[], &[AIMED_BLOWS, read_as]));
     topics.push(topic("Damage", &[], &[DAMAGE]));

@@ -22,6 +22,8 @@ pub struct Turn<'a> {
     pub targets: &'a [FigureId],
     /// FT that must still be there then.
     pub ft: i64,
+    /// It rolls dice, so that any typed faces are for those and not for the last pulse's recoveries.
+    pub rolls: bool,
 }
 
 /// Starts a new pulse if this action calls for one, and gives the figure as it then is.
@@ -84,7 +86,12 @@ pub fn end(draft: &mut Draft<'_>, next: Option<(FigureId, &Turn<'_>)>) -> Result
             draft.set_marker(id, FREE_RECOVERY, None)?;
             if next.is_some() && draft.state.is_from_notes() {
                 draft.notices.push(format!("{} had a free stun recovery, and counts as stunned until they act or `recover`.", figure.name));
-            } else if chances::stun_recovery(draft, &figure, "recover", next.is_some())? {
+            } else if chances::stun_recovery(
+                draft,
+                &figure,
+                "recover",
+                next.is_some_and(|(_, turn)| turn.rolls),
+            )? {
                 wounds::lift(draft, id, "stunned")?;
             }
         }

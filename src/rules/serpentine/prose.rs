@@ -15,10 +15,7 @@ pub const OPTIONS: &[RuleOption] = &[
         name: "spend-damage",
         values: &[
             ("add", "Each point spent to hit adds 1 to the damage."),
-            (
-                "floor",
-                "The main target's damage die counts as at least the points spent to hit, up to 6.",
-            ),
+            ("floor", "The spend to hit, up to 6, is the least that the damage die can give."),
         ],
     },
     RuleOption {
@@ -45,7 +42,7 @@ pub const OPTIONS: &[RuleOption] = &[
     RuleOption {
         name: "foes-drop-at",
         values: &[
-            ("zero", "A foe is out at 0 Health or Morale."),
+            ("zero", "Foes drop as soon as either track reaches 0."),
             ("wounds", "Foes go through the same wound bands as heroes."),
         ],
     },
@@ -80,7 +77,7 @@ const RANGE: &str = "
 const ATTACKING: &str = "
     To hit, d6 + points spent must meet the target's threshold. Warfare attacks Health, Sway attacks Morale, and Sorcery whichever is on the sorcerer's sheet.
     - One Investigative point adds 3, once an attack.
-    - Points spent to hit are gone on a miss.
+    - A miss does not give the spend back.
     Damage is d6 + the damage modifier, less Armor (or Grit, for Morale).
     - {spend-damage}
     - On a hit, each Investigative point spent adds a die.

@@ -74,7 +74,7 @@ pub fn read(text: &str) -> Read {
     read
 }
 
-/// "Odile Marsh, Canal Warden" or "Thug (mook)".
+/// "Maro Quill, Lamplighter" or "Thug (mook)".
 fn new_sheet(title: &str) -> Sheet {
     let end = [",", "(", " – ", " — ", " - "]
         .iter()

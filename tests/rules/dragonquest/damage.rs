@@ -102,7 +102,7 @@ fn the_en_check_is_not_for_the_tiny_the_fallen_or_a_blow_to_ft() {
 }
 
 #[test]
-fn effective_damage_over_a_third_of_full_en_stuns() {
+fn a_stun_begins_just_past_a_third_of_en() {
     let table = table("foe add Knight en=17 armour=4\nadjust Knight en =12 --why x");
     for (blow, stuns) in [
         ("Bandit 5", false),

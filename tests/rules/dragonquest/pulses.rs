@@ -117,3 +117,14 @@ fn bleeding_goes_on_to_en_and_can_fell_and_kill() {
     assert_eq!(ft_en(&table, "Bandit"), (0, -8));
     assert_eq!(table.conditions("Bandit"), ["dead"]);
 }
+
+#[test]
+fn an_action_with_no_dice_of_its_own_takes_the_face_of_a_free_recovery() {
+    let script = "character add Kel\nfoe add Troll\nfight start Ford\npass Kel\npass Troll\ncondition Troll add stunned";
+    // 2 x WP 15 + FT 20 = 50.
+    for (face, stunned) in [(50, false), (51, true)] {
+        let table = crate::support::Table::new("dragonquest", script);
+        table.ok(&format!("evade Kel --dice {face}"));
+        assert_eq!(table.conditions("Troll") == ["stunned"], stunned);
+    }
+}

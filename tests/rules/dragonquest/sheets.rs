@@ -123,7 +123,7 @@ fn characteristics_not_given_are_fifteen_with_a_notice() {
 }
 
 #[test]
-fn the_first_weapon_is_in_hand_until_another_is_used() {
+fn attacks_default_to_the_weapon_last_held() {
     let table = table("character add Wren weapon:spear=1 weapon:dagger=2");
     assert_eq!(strike_chance(&table, "Wren Kel"), 50 + 15 + 4);
     for line in ["attack Wren Kel --with dagger --dice 90,100", "ready Wren dagger"] {

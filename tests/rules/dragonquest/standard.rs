@@ -120,7 +120,7 @@ fn there_is_no_riposte() {
 }
 
 #[test]
-fn aimed_blows_read_ft_en_and_sg_as_nett_one_three_and_four() {
+fn each_standard_result_gives_an_aimed_blow_its_nett() {
     let table = standard("character set Troll legs=4");
     assert_eq!(play(&table, "attack Kel Troll --aimed trip --dice 65").lost(), 0);
     for (roll, stands) in [(10, (5 - 3) * 15), (3, 15)] {
