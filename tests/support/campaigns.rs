@@ -42,7 +42,8 @@ pub fn hostile_campaign() -> Table {
         );
     }
     let table = Table::empty();
-    table.script(&script);
+    table.write("script.txt", script);
+    table.args(&["run", "script.txt", "--log", LOG]);
     table
 }
 
