@@ -88,28 +88,27 @@ fn floor(log: &Path) -> rusqlite::Result<(f64, u64, u64)> {
     Ok((started.elapsed().as_secs_f64(), count, bytes / count))
 }
 
-/// Work over the whole log. Each is timed next to the floor, so that both meet the same machine.
-fn long_work(log: &Path) -> Vec<(&'static str, f64, Option<u64>)> {
-    let folder = log.parent().expect("a folder");
-    let clear = |line: &str| {
-        let _ = std::fs::remove_dir_all(folder.join("wiki"));
-        let _ = line.starts_with("run").then(|| std::fs::remove_file(log));
-    };
-    let lines = ["run script.txt", "audit", "wiki", "wiki --format html", "wiki --format markdown"];
-    let mut seconds = vec![Vec::new(); lines.len() + 1];
-    for _ in 0..LONG_RUNS {
-        for (line, seconds) in lines.iter().zip(&mut seconds[1..]) {
-            clear(line);
-            seconds.push(time(log, line));
+const LONG_WORK: [&str; 5] =
+    ["run script.txt", "audit", "wiki", "wiki --format html", "wiki --format markdown"];
+
+/// Takes away what a line is about to make.
+fn clear(log: &Path, line: &str) {
+    let _ = std::fs::remove_dir_all(log.with_file_name("wiki"));
+    let _ = line.starts_with("run").then(|| std::fs::remove_file(log));
+}
+
+/// The seconds of the floor and of each long job, for each log. Every round goes through all the
+/// sizes, with floors in between, so that a busy spell on the machine falls on all alike.
+fn long_work(logs: &[(PathBuf, table::Script)]) -> Vec<Vec<f64>> {
+    let mut seconds = vec![vec![Vec::new(); LONG_WORK.len() + 1]; logs.len()];
+    for (row, line) in (1..).zip(LONG_WORK).collect::<Vec<_>>().repeat(LONG_RUNS) {
+        for ((log, _), seconds) in logs.iter().zip(&mut seconds) {
+            clear(log, line);
+            seconds[row].push(time(log, line));
+            seconds[0].extend((row % 2 == 1).then(|| floor(log).expect("the log reads").0));
         }
-        seconds[0].push(floor(log).expect("the log reads").0);
     }
-    let peaks = lines.map(|line| {
-        clear(line);
-        memory(log, line)
-    });
-    let named = ["floor"].into_iter().chain(lines).zip([None].into_iter().chain(peaks));
-    named.zip(seconds).map(|((line, peak), seconds)| (line, median(seconds), peak)).collect()
+    seconds.into_iter().map(|rows| rows.into_iter().map(median).collect()).collect()
 }
 
 /// One command at a time, in milliseconds, going round the logs so that all meet the same machine.
@@ -179,7 +178,7 @@ fn measure(game: &str) {
         (folder.join("bench.rollbook"), script)
     };
     let logs = SIZES.map(prepare);
-    let all: Vec<_> = logs.iter().map(|(log, _)| long_work(log)).collect();
+    let all = long_work(&logs);
     let (largest, script) = &logs[logs.len() - 1];
     let (_, events, body) = floor(largest).expect("the log reads");
     let (nights, megabytes) = (
@@ -193,12 +192,17 @@ fn measure(game: &str) {
     println!(
         "| Whole log, s | 10,000 | 100,000 | 1,000,000 | Over the floor | Last over the one before | Peak MB |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    for (row, &(line, seconds, peak)) in all[3].iter().enumerate() {
-        let (small, middle, peak) =
-            (all[1][row].1, all[2][row].1, peak.map(|peak| peak.to_string()).unwrap_or_default());
+    for (row, line) in ["floor"].into_iter().chain(LONG_WORK).enumerate() {
+        let (small, middle, seconds) = (all[1][row], all[2][row], all[3][row]);
+        clear(largest, line);
+        let peak = (row > 0)
+            .then(|| memory(largest, line))
+            .flatten()
+            .map(|peak| peak.to_string())
+            .unwrap_or_default();
         println!(
             "| `{line}` | {small:.3} | {middle:.2} | {seconds:.2} | {:.1} | {:.1} | {peak} |",
-            seconds / all[3][0].1,
+            seconds / all[3][0],
             seconds / middle
         );
     }

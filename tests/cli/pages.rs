@@ -153,7 +153,8 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
                 Event::Text(words) | Event::Code(words) => text.push_str(&words),
                 Event::Html(html) | Event::InlineHtml(html) => {
                     let ours = [
-                        "a id", "br />",
+                        "a id",
+                        "br />",
                         "/a>",
                         "del>",
                         "/del>",
