@@ -72,7 +72,7 @@ fn script(session: &mut Session, name: &str, text: &str, dry_run: bool) -> Resul
     }
 }
 
-/// Parsing a line takes about as long as playing it, so another thread parses ahead.
+/// Parsing needs no state, so another thread does it ahead of play.
 fn lines(session: &mut Session, name: &str, text: &str, skip: usize) -> Result<()> {
     let (mut grammar, total) = (session.grammar().twin(), text.lines().count());
     let progress = session.out.progress("Running", total as u64, 5_000);
