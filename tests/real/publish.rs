@@ -217,7 +217,7 @@ fn each_fault_is_named_and_a_second_run_finishes() {
 #[ignore = "needs MediaWiki"]
 fn a_rate_limit_is_waited_out() {
     let wiki = Wiki::start(
-        "$wgMainCacheType = CACHE_DB; $wgRateLimits = ['edit' => ['user' => [3, 6], 'newbie' => [3, 6]]];",
+        "$wgMainCacheType = CACHE_DB; $wgRateLimits = ['edit' => ['user' => [3, 14], 'newbie' => [3, 14]]];",
     );
     let table = Table::new("generic", NIGHT);
     let ran = wiki.publish(&table, "");
