@@ -1,7 +1,8 @@
 //! The one grammar of the shell, scripts and the prompt: the core commands and the campaign's game's.
 
 use super::commands::Core;
-use super::session::{Scope, Session};
+use super::scope::Scope;
+use super::session::Session;
 use super::{help, usage};
 use crate::campaign::Command;
 use crate::dice::typed;

@@ -1,10 +1,13 @@
 //! The command line. Only this module prints, reads the clock or knows the environment.
 
+mod as_json;
 mod commands;
 mod console;
+mod files;
 mod grammar;
 mod help;
 mod prompt;
+mod scope;
 mod session;
 #[cfg(test)]
 mod simulation;

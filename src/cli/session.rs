@@ -1,16 +1,16 @@
 //! One run of the program: its log, its clock and its output.
 
 use super::console::Console;
+use super::files::only_log;
 use super::grammar::{Grammar, Line, Plan};
+use super::scope::Scope;
 use super::usage;
 use super::writing::Written;
 use crate::dice::hand::Offer;
-use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::log::{EXTENSION, Log};
+use crate::error::{Error, ErrorKind, Result};
+use crate::log::Log;
 use crate::replay::{Book, Past};
 use crate::rules::{self, RuleSet};
-use crate::state::{History, State};
-use crate::text::dates::{self, Date};
 use chrono::{DateTime, FixedOffset, SecondsFormat};
 use std::path::PathBuf;
 
@@ -31,75 +31,6 @@ pub struct Session {
     pub(super) grammar: Option<Grammar>,
 }
 
-/// What a command's words are resolved against.
-pub struct Scope<'a> {
-    pub past: Past<'a>,
-    pub state: State,
-    pub today: Date,
-    pub notices: Vec<String>,
-}
-
-impl Scope<'_> {
-    pub fn date(&self, typed: &str) -> Result<Date> {
-        dates::parse(typed, self.today)
-    }
-
-    /// An action, or the one that has taken its place, with a notice to say so.
-    pub fn standing(&mut self, number: u64) -> Result<u64> {
-        let successor = crate::replay::amend::successor(&self.past, number)?;
-        self.notices
-            .extend(successor.map(|now| format!("#{number} was amended, and stands as #{now}.")));
-        Ok(successor.unwrap_or(number))
-    }
-
-    /// A date that is meant to be a night: with no year, the nearest one that the log knows.
-    pub fn night(&self, typed: &str) -> Result<Date> {
-        for date in dates::readings(typed, self.today)? {
-            if self.past.night(date)?.is_some() {
-                return Ok(date);
-            }
-        }
-        self.date(typed)
-    }
-
-    /// As `night`, for one that was opened for play.
-    pub fn night_spans(&self, typed: &str) -> Result<(Date, Vec<std::ops::RangeInclusive<u64>>)> {
-        let date = self.night(typed)?;
-        let spans = self.past.night_spans(date)?;
-        if spans.is_empty() {
-            refuse!("nothing was logged on the night of {}", dates::long(date); "see the nights with `rollbook attendance`");
-        }
-        Ok((date, spans))
-    }
-}
-
-/// The logs in this folder.
-pub fn logs_here() -> Vec<PathBuf> {
-    let files = std::fs::read_dir(".")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| PathBuf::from(entry.file_name()));
-    let is_log = |path: &PathBuf| {
-        path.extension().is_some_and(|end| end == EXTENSION)
-            && !path.to_string_lossy().starts_with('.')
-    };
-    let mut logs: Vec<PathBuf> = files.filter(is_log).collect();
-    logs.sort();
-    logs
-}
-
-/// The logs that a command here could mean. A players' copy gives way to the log that it was made from.
-pub fn candidates() -> Vec<PathBuf> {
-    let logs = logs_here();
-    let is_a_copy = |path: &PathBuf| {
-        Log::open(path).and_then(|log| log.seed()).is_ok_and(|seed| seed.is_none())
-    };
-    let originals: Vec<PathBuf> =
-        logs.iter().filter(|path| logs.len() > 1 && !is_a_copy(path)).cloned().collect();
-    if originals.len() == 1 { originals } else { logs }
-}
-
 impl Session {
     pub fn now(&self) -> Result<DateTime<FixedOffset>> {
         match (self.clock, std::env::var("ROLLBOOK_NOW")) {
@@ -118,23 +49,10 @@ impl Session {
         Ok(self.now()?.to_rfc3339_opts(SecondsFormat::Secs, false))
     }
 
-    pub fn find_log(&self) -> Result<PathBuf> {
-        match (&self.path, &*if self.path.is_none() { candidates() } else { Vec::new() }) {
-            (Some(path), _) | (None, [path]) => Ok(path.clone()),
-            (None, []) => {
-                refuse!("there is no log in this folder"; "start one with `rollbook init TITLE`, or name one with --log FILE")
-            }
-            (None, several) => refuse!(
-                "this folder has several logs: {}", crate::text::and_list(several.iter().map(|path| path.to_string_lossy()));
-                "name one with --log FILE or ROLLBOOK_LOG, or move the others away"
-            ),
-        }
-    }
-
     pub fn book(&mut self) -> Result<&mut Book> {
         let book = match self.book.take() {
             Some(book) => book,
-            None => Book::new(Log::open(&self.find_log()?)?),
+            None => Book::new(Log::open(&self.path.clone().map_or_else(only_log, Ok)?)?),
         };
         Ok(self.book.insert(book))
     }

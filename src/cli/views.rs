@@ -8,7 +8,6 @@ use crate::replay::{Done, Past, Step};
 use crate::rules::{self, turns};
 use crate::state::{Figure, History, State};
 use crate::text::{and_list, capitalised, comma_list, dates, sentence};
-use serde_json::{Value, json};
 
 /// Undone actions that are told in full. More would bury the undo itself.
 const MOST_RETOLD: usize = 12;
@@ -30,30 +29,6 @@ pub fn told(out: &mut Console, label: &str, told: &Told, struck: bool) {
 
 pub fn step(out: &mut Console, step: &Step, today: &State) {
     told(out, &format!("#{}", step.action.number), &step.tell(today), step.void.is_some());
-}
-
-pub fn events_json(events: &[Event]) -> Value {
-    events.iter().map(|event| json!({ "kind": event.kind(), "body": event })).collect()
-}
-
-pub fn step_json(step: &Step, today: &State) -> Value {
-    let (action, told) = (&step.action, step.tell(today));
-    let declared =
-        json!({ "seq": action.seq, "kind": crate::event::DECLARED, "body": action.declared });
-    let events = action
-        .numbered()
-        .map(|(seq, event)| json!({ "seq": seq, "kind": event.kind(), "body": event }));
-    json!({
-        "action": action.number,
-        "at": action.at,
-        "night": step.after.night.or(step.before.night).map(|night| night.date),
-        "undone": step.void.is_some(),
-        "text": told.headline(),
-        "working": told.working,
-        "after": told.after,
-        "marks": told.marks,
-        "events": std::iter::once(declared).chain(events).collect::<Value>(),
-    })
 }
 
 /// What is owed, and who is next.
@@ -113,54 +88,6 @@ fn absent_fighters(past: &Past<'_>, state: &State) -> Result<String> {
     });
     Ok(sentence(format!("The fight is F{}, {}", fight.number, fight.title))
         + &absent.collect::<String>())
-}
-
-fn figure_json(state: &State, figure: &Figure) -> Value {
-    let pools = |full: bool| -> serde_json::Map<_, _> {
-        figure
-            .pools
-            .iter()
-            .map(|pool| (pool.name.to_string(), json!(if full { pool.full } else { pool.now })))
-            .collect()
-    };
-    json!({
-        "pools": pools(false),
-        "full": pools(true),
-        "conditions": figure.conditions,
-        "foe": figure.foe,
-        "retired": figure.retired,
-        "player": figure.player.and_then(|id| state.player(id).ok()).map(|player| &player.name),
-        "remarks": rules::of(state).remarks(state, figure),
-    })
-}
-
-pub fn status_json<'a>(state: &State, figures: impl Iterator<Item = &'a Figure>) -> Value {
-    let names =
-        |figures: Vec<&Figure>| figures.iter().map(|figure| json!(figure.name)).collect::<Value>();
-    let fight = state.fight.as_ref().map(|fight| {
-        json!({
-            "number": fight.number,
-            "title": fight.title,
-            "round": fight.round,
-            "figures": names(state.fighters().collect()),
-            "yet_to_act": names(turns::waiting(state)),
-            "next": turns::whose_turn(state).map(|figure| &figure.name),
-        })
-    });
-    json!({
-        "campaign": state.campaign.title,
-        "rules": state.campaign.rules,
-        "night": state.night.map(|night| night.date),
-        "scene": state.scene,
-        "fight": fight,
-        "tokens": state.tokens,
-        "owed": rules::of(state).owed(state).iter().map(|owed| &owed.reminder).collect::<Vec<_>>(),
-        "characters": figures.map(|figure| (figure.name.to_string(), figure_json(state, figure))).collect::<serde_json::Map<_, _>>(),
-    })
-}
-
-pub fn table_json(state: &State) -> Value {
-    status_json(state, state.at_table())
 }
 
 /// "The Salt Road: the night of 9 Dec 2014. Scene: The quay. Tokens: 2."

@@ -3,6 +3,7 @@
 use super::grammar::MakeOrder;
 use super::session::Session;
 use super::views;
+use crate::cli::as_json;
 use crate::error::{Result, refuse};
 use crate::log::NewFile;
 use crate::replay::{Book, Done, Order};
@@ -133,7 +134,7 @@ impl Session {
             self.written.actions.push(step.action.number);
             self.written.events.extend(rows.iter().map(crate::log::Row::to_json));
             if !done.hidden.is_empty() {
-                self.written.extra.insert("secret".into(), views::events_json(&done.hidden));
+                self.written.extra.insert("secret".into(), as_json::events(&done.hidden));
             }
             if step.action.has("night_ended") {
                 self.written.extra.insert("receipt".into(), step.tip.receipt().to_string().into());

@@ -1,6 +1,6 @@
 use crate::campaign::{self, Command};
 use crate::cli::grammar::Plan;
-use crate::cli::session::Scope;
+use crate::cli::scope::Scope;
 use crate::error::{Result, refuse};
 use crate::event::Mark;
 use crate::replay::attendance::Attendance;

@@ -1,6 +1,8 @@
 use crate::campaign::{Command, NewCharacter};
+use crate::cli::as_json;
 use crate::cli::grammar::Plan;
-use crate::cli::session::{Scope, Session};
+use crate::cli::scope::Scope;
+use crate::cli::session::Session;
 use crate::cli::views;
 use crate::error::{Result, refuse};
 use crate::event::FigureId;
@@ -155,7 +157,7 @@ fn show(session: &mut Session, name: Option<&str>, toml: bool) -> Result<()> {
         .filter(|figure| named.map_or(!figure.foe, |id| id == figure.id))
         .collect();
     let json = || {
-        let mut status = views::status_json(&state, figures.iter().copied());
+        let mut status = as_json::status(&state, figures.iter().copied());
         for figure in &figures {
             let sheet =
                 figure.sheet.iter().map(|entry| (entry.key.to_string(), json!(entry.value)));

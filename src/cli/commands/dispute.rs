@@ -1,11 +1,11 @@
 use crate::campaign::Command;
 use crate::cli::grammar::{Plan, action_number};
 use crate::error::Result;
-use crate::event::{Actor, Verdict};
+use crate::event::Actor;
 use crate::text::clean_text;
 
 #[derive(clap::Args)]
-struct Remark {
+pub struct Remark {
     /// The action in question
     #[arg(value_name = "N", value_parser = action_number)]
     action: u64,
@@ -16,7 +16,7 @@ struct Remark {
 }
 
 impl Remark {
-    fn plan(self, command: fn(u64, String, Actor) -> Command) -> Result<Plan> {
+    pub fn plan(self, command: fn(u64, String, Actor) -> Command) -> Result<Plan> {
         Plan::order(move |scope| {
             scope.standing(self.action)?;
             Ok(command(self.action, clean_text(&self.text)?, scope.state.find_actor(&self.by)?))
@@ -35,39 +35,5 @@ pub struct Dispute {
 impl Dispute {
     pub fn plan(self) -> Result<Plan> {
         self.remark.plan(|action, text, by| Command::Dispute { action, text, by })
-    }
-}
-
-/// Add to the discussion of a disputed action
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook comment 12 \"He did say so.\" --by Ana")]
-pub struct Comment {
-    #[command(flatten)]
-    remark: Remark,
-}
-
-impl Comment {
-    pub fn plan(self) -> Result<Plan> {
-        self.remark.plan(|action, text, by| Command::Comment { action, text, by })
-    }
-}
-
-/// Give the GM's word on an action; `adjust` carries it out
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook ruling 12 overturned \"The shield counts.\"")]
-pub struct Ruling {
-    #[arg(value_name = "N", value_parser = action_number)]
-    action: u64,
-    verdict: Verdict,
-    text: String,
-}
-
-impl Ruling {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::Ruling {
-            action: self.action,
-            verdict: self.verdict,
-            text: clean_text(&self.text)?,
-        })
     }
 }

@@ -1,7 +1,9 @@
 use crate::campaign::Command;
+use crate::cli::as_json;
 use crate::cli::console::Console;
 use crate::cli::grammar::{Plan, action_number};
-use crate::cli::session::{Scope, Session};
+use crate::cli::scope::Scope;
+use crate::cli::session::Session;
 use crate::cli::{spell, views};
 use crate::error::Result;
 use crate::event::{Event, FigureId, Rolled};
@@ -251,13 +253,13 @@ impl Explanation<'_> {
             die
         };
         let remark = |remark: &crate::replay::disputes::Remark| json!({ "action": remark.action, "kind": remark.event.kind(), "by": remark.author(&self.cast), "text": remark.text(), "verdict": remark.verdict() });
-        let mut all = views::step_json(self.step, today);
+        let mut all = as_json::step(self.step, today);
         let options = views::options_in_force(&self.step.before)
             .into_iter()
             .map(|(option, value)| (option.to_owned(), json!(value)));
         all["command"] = json!(self.declared);
         (all["state_before"], all["state_after"]) =
-            (views::table_json(&self.step.before), views::table_json(&self.step.after));
+            (as_json::table(&self.step.before), as_json::table(&self.step.after));
         all["dice"] = self.dice.iter().map(die).collect();
         all["options"] = options.collect::<serde_json::Map<_, _>>().into();
         all["chance"] = json!(self.chances.first().map(|(_, chance)| chance));

@@ -4,7 +4,7 @@ use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::error::Result;
 use crate::event::Event;
-use crate::text::{clean_name, clean_optional, dates::long};
+use crate::text::{clean_name, dates::long};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -115,54 +115,4 @@ fn list(session: &mut Session) -> Result<()> {
             }
         },
     )
-}
-
-/// Begin a scene, which ends any fight and empties the bowl
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook scene \"The customs house\"")]
-pub struct Scene {
-    #[arg(required = true)]
-    title: Vec<String>,
-}
-
-impl Scene {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::Scene { title: clean_name(&self.title.join(" "))? })
-    }
-}
-
-/// Use a turn for something that needs no roll
-#[derive(clap::Args)]
-#[command(visible_alias = "p", after_help = "Example: rollbook pass Fenn --for \"bars the door\"")]
-pub struct Pass {
-    name: String,
-    /// What they do with it
-    #[arg(long = "for", short = 'f', value_name = "TEXT")]
-    reason: Option<String>,
-}
-
-impl Pass {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::order(move |scope| {
-            Ok(Command::Pass {
-                name: scope.state.find_figure(&self.name)?,
-                reason: clean_optional(self.reason)?,
-            })
-        })
-    }
-}
-
-/// End the adventure
-#[derive(clap::Subcommand)]
-#[command(after_help = "Example: rollbook adventure end")]
-pub enum Adventure {
-    /// End the adventure and its scene; in Serpentine, the living are refilled
-    #[command(after_help = "Example: rollbook adventure end")]
-    End,
-}
-
-impl Adventure {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::AdventureEnd {})
-    }
 }

@@ -1,7 +1,7 @@
 use super::character::{SheetFile, sheet_name};
 use crate::campaign::{Command, NewFoes};
 use crate::cli::grammar::Plan;
-use crate::cli::session::Scope;
+use crate::cli::scope::Scope;
 use crate::error::{Result, refuse};
 use crate::event::FigureId;
 use crate::limits;

@@ -1,12 +1,11 @@
 use crate::campaign::Command;
+use crate::cli::files::new_path;
 use crate::cli::grammar::Plan;
-use crate::cli::session::{Session, logs_here};
+use crate::cli::session::Session;
 use crate::dice::key::Seed;
 use crate::error::{Result, refuse};
-use crate::log::EXTENSION;
 use crate::rules;
-use crate::text::{clean_name, names};
-use std::path::PathBuf;
+use crate::text::clean_name;
 
 /// Start a campaign, in a new file
 #[derive(clap::Args)]
@@ -22,18 +21,6 @@ pub struct Init {
     /// Fix the dice from these words, for demos and tests; whoever guesses them can foresee every roll
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
-}
-
-/// Where a new log goes: where it was asked for, or in this folder under the campaign's title.
-pub fn new_path(session: &mut Session, title: &str) -> PathBuf {
-    session.path.clone().unwrap_or_else(|| {
-        if !logs_here().is_empty() {
-            session
-                .out
-                .notice("This folder has another log, so each command will need --log FILE.");
-        }
-        format!("{}.{EXTENSION}", names::file_stem(title)).into()
-    })
 }
 
 pub fn seed(text: Option<&str>) -> Result<Seed> {

@@ -1,5 +1,7 @@
+use crate::cli::as_json;
 use crate::cli::grammar::Plan;
-use crate::cli::session::{Scope, Session};
+use crate::cli::scope::Scope;
+use crate::cli::session::Session;
 use crate::cli::views;
 use crate::error::Result;
 use crate::event::{Actor, DECLARED, Event, KINDS};
@@ -122,7 +124,7 @@ impl Log {
         let steps = self.steps(&scope)?;
         if output.json {
             let actions = steps
-                .map(|step| Ok(views::step_json(&step?, &scope.state)))
+                .map(|step| Ok(as_json::step(&step?, &scope.state)))
                 .collect::<Result<Vec<_>>>()?;
             return output.show(|| json!({ "actions": actions }), |_| {});
         }

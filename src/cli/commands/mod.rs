@@ -1,33 +1,48 @@
 //! The commands that every campaign has. Each one's doc comment is its help.
 
 mod about;
+mod adjust;
+mod adventure;
 mod amend;
 mod attend;
 mod attendance;
 mod audit;
+mod backup;
 mod character;
+mod comment;
 mod completions;
-mod copies;
+mod condition;
 mod demo;
 mod dice_stats;
 mod dispute;
 mod explain;
+mod export;
 mod fight;
 mod foe;
+mod house_rule;
 mod import;
 mod init;
 mod log;
 mod night;
+mod note;
 mod odds;
+mod pass;
 mod player;
-mod pools;
 mod publish;
+mod receipt;
+mod rekey;
 mod replay;
 mod restore;
+mod reveal;
 mod roll;
 mod rule;
+mod ruling;
 pub mod run;
+mod scene;
+mod share;
+mod spend;
 mod status;
+mod token;
 mod undo;
 pub mod welcome;
 mod what_if;
@@ -61,7 +76,7 @@ commands! {
     Foe(foe::Foe),
     #[command(subcommand)]
     Rule(rule::Rule),
-    HouseRule(rule::HouseRule),
+    HouseRule(house_rule::HouseRule),
     Demo(demo::Demo),
     #[command(subcommand)]
     Night(night::Night),
@@ -70,25 +85,25 @@ commands! {
     Import(import::Import),
     Play(prompt::Play),
     Roll(roll::Roll),
-    Note(roll::Note),
-    Reveal(roll::Reveal),
-    Spend(pools::Spend),
+    Note(note::Note),
+    Reveal(reveal::Reveal),
+    Spend(spend::Spend),
     #[command(subcommand)]
-    Token(pools::Token),
-    Condition(pools::Condition),
-    Adjust(pools::Adjust),
-    Scene(fight::Scene),
+    Token(token::Token),
+    Condition(condition::Condition),
+    Adjust(adjust::Adjust),
+    Scene(scene::Scene),
     #[command(subcommand)]
     Fight(fight::Fight),
-    Pass(fight::Pass),
+    Pass(pass::Pass),
     #[command(subcommand)]
-    Adventure(fight::Adventure),
+    Adventure(adventure::Adventure),
     Run(run::Run),
     Undo(undo::Undo),
     Amend(amend::Amend),
     Dispute(dispute::Dispute),
-    Comment(dispute::Comment),
-    Ruling(dispute::Ruling),
+    Comment(comment::Comment),
+    Ruling(ruling::Ruling),
     Status(status::Status),
     Log(log::Log),
     Replay(replay::Replay),
@@ -97,13 +112,13 @@ commands! {
     Odds(odds::Odds),
     DiceStats(dice_stats::DiceStats),
     Audit(audit::Audit),
-    Receipt(audit::Receipt),
+    Receipt(receipt::Receipt),
     Wiki(wiki::Wiki),
     Publish(publish::Publish),
-    Share(copies::Share),
-    Backup(copies::Backup),
-    Export(copies::Export),
+    Share(share::Share),
+    Backup(backup::Backup),
+    Export(export::Export),
     Restore(restore::Restore),
-    Rekey(restore::Rekey),
+    Rekey(rekey::Rekey),
     Completions(completions::Completions),
 }

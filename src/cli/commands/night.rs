@@ -1,6 +1,6 @@
 use crate::campaign::{Command, NightStart};
 use crate::cli::grammar::Plan;
-use crate::cli::session::Scope;
+use crate::cli::scope::Scope;
 use crate::error::Result;
 use crate::event::PlayerId;
 use crate::text::{clean_optional, clean_text};

@@ -1,6 +1,7 @@
 use crate::campaign::{Command, NewPlayer};
 use crate::cli::grammar::Plan;
-use crate::cli::session::{Scope, Session};
+use crate::cli::scope::Scope;
+use crate::cli::session::Session;
 use crate::error::Result;
 use crate::event::PlayerId;
 use crate::state::State;

@@ -1,3 +1,4 @@
+use crate::cli::as_json;
 use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
@@ -46,10 +47,10 @@ impl Replay {
             spans.into_iter().map(|span| scope.past.walk(span)).collect::<Result<Vec<_>>>()?;
         let steps = walks.into_iter().flatten().collect::<Result<Vec<Step>>>()?;
         let with_state = |step: &Step| {
-            let mut json = views::step_json(step, &scope.state);
+            let mut json = as_json::step(step, &scope.state);
             (json["round"], json["state"]) = (
                 json!(step.after.fight.as_ref().map(|fight| fight.round)),
-                views::table_json(&step.after),
+                as_json::table(&step.after),
             );
             json
         };

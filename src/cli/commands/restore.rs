@@ -1,5 +1,4 @@
-use super::{copies, init};
-use crate::campaign::Command;
+use crate::cli::files::{new_path, report};
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::error::{Error, Result};
@@ -41,7 +40,7 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
     };
     let has_seed = restored.seed()?.is_some();
     drop(restored);
-    let path = init::new_path(session, &title);
+    let path = new_path(session, &title);
     file.rename(&path)?;
     file.keep()?;
     session.path = Some(path.clone());
@@ -50,7 +49,7 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
     } else {
         "It has no seed, so it is read-only until `rollbook rekey`."
     };
-    copies::report(session, &path, tip, what)
+    report(session, &path, tip, what)
 }
 
 fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
@@ -85,27 +84,4 @@ fn from_export(session: &Session, source: &Path, file: &NewFile) -> Result<Tip> 
     }?;
     book.fill_snapshots()?;
     book.commit().map(|()| tip)
-}
-
-/// Give a new seed to a log that has lost its own
-///
-/// The open seal is abandoned on the record, and rolls made under it can never be checked.
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook rekey")]
-pub struct Rekey {
-    /// Fix the dice from these words, for demos and tests
-    #[arg(long, value_name = "TEXT")]
-    seed: Option<String>,
-}
-
-impl Rekey {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| {
-            session.write(|session| {
-                session.book()?.plant(init::seed(self.seed.as_deref())?)?;
-                session.book()?.fill_snapshots()?;
-                session.perform(Box::new(|_| Ok(Command::Rekey {}.into()))).map(drop)
-            })
-        })
-    }
 }

@@ -1,6 +1,6 @@
 use crate::campaign::Command;
-use crate::cli::grammar::{Plan, action_number};
-use crate::cli::session::Scope;
+use crate::cli::grammar::Plan;
+use crate::cli::scope::Scope;
 use crate::error::Result;
 use crate::event::Actor;
 use crate::replay::Order;
@@ -26,7 +26,7 @@ pub struct Roll {
 }
 
 #[derive(clap::Args)]
-struct Maker {
+pub struct Maker {
     /// A player or a character; by default, the GM
     #[arg(long, short, value_name = "NAME")]
     by: Option<String>,
@@ -36,7 +36,11 @@ struct Maker {
 }
 
 impl Maker {
-    fn order(&self, scope: &Scope<'_>, command: impl FnOnce(Actor) -> Command) -> Result<Order> {
+    pub fn order(
+        &self,
+        scope: &Scope<'_>,
+        command: impl FnOnce(Actor) -> Command,
+    ) -> Result<Order> {
         let by =
             self.by.as_ref().map_or(Ok(Actor::default()), |name| scope.state.find_actor(name))?;
         Ok(Order { secret: self.secret, ..command(by).into() })
@@ -52,37 +56,5 @@ impl Roll {
         Plan::order(move |scope| {
             self.maker.order(scope, |by| Command::Roll { expression, by, reason })
         })
-    }
-}
-
-/// Add words to the story
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook note \"The ferryman knows the password.\"")]
-pub struct Note {
-    #[arg(required = true)]
-    text: Vec<String>,
-    #[command(flatten)]
-    maker: Maker,
-}
-
-impl Note {
-    pub fn plan(self) -> Result<Plan> {
-        let text =
-            clean_text(&self.text.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "))?;
-        Plan::order(move |scope| self.maker.order(scope, |by| Command::Note { text, by }))
-    }
-}
-
-/// Lay open a secret roll or note
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook reveal 12")]
-pub struct Reveal {
-    #[arg(value_name = "N", value_parser = action_number)]
-    action: u64,
-}
-
-impl Reveal {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::Reveal { action: self.action })
     }
 }

@@ -3,7 +3,7 @@ use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::error::Result;
 use crate::rules::{self, options};
-use crate::text::{clean_name, clean_optional, clean_text, or_list};
+use crate::text::{clean_optional, or_list};
 use serde_json::json;
 
 /// See or change the rule options
@@ -61,22 +61,4 @@ fn list(session: &mut Session) -> Result<()> {
             out.line("These rules have no options. Write one in prose with `rollbook house-rule TITLE TEXT`.");
         }
     })
-}
-
-/// Write a rule in prose, for the Talk page
-#[derive(clap::Args)]
-#[command(after_help = "Example: rollbook house-rule \"Cocked dice\" \"Roll them again.\"")]
-pub struct HouseRule {
-    /// A rule of the same title is replaced
-    title: String,
-    text: String,
-}
-
-impl HouseRule {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::HouseRule {
-            title: clean_name(&self.title)?,
-            text: clean_text(&self.text)?,
-        })
-    }
 }

@@ -1,3 +1,4 @@
+use crate::cli::as_json;
 use crate::cli::grammar::{Plan, action_number};
 use crate::cli::session::Session;
 use crate::cli::views;
@@ -39,7 +40,7 @@ impl Status {
             .collect();
         figures.sort_by_key(|figure| figure.foe);
         let json = || {
-            let mut status = views::status_json(&state, figures.iter().copied());
+            let mut status = as_json::status(&state, figures.iter().copied());
             status["action"] = self.at.unwrap_or(scope.past.tip.action).into();
             status
         };

@@ -1,6 +1,7 @@
 //! With no arguments: where things stand, and what to do next.
 
-use crate::cli::session::{Session, logs_here};
+use crate::cli::files::logs_here;
+use crate::cli::session::Session;
 use crate::cli::views;
 use crate::error::Result;
 use crate::state::State;

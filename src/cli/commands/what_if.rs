@@ -1,6 +1,8 @@
+use crate::cli::as_json;
 use crate::cli::console::Console;
 use crate::cli::grammar::{Plan, action_number, take_flag};
-use crate::cli::session::{Scope, Session};
+use crate::cli::scope::Scope;
+use crate::cli::session::Session;
 use crate::cli::views;
 use crate::error::{Result, refuse};
 use crate::limits;
@@ -105,8 +107,8 @@ fn to_json(
         json!({ "runs": spread.runs, "characters": figures.collect::<serde_json::Map<_, _>>() })
     });
     json!({
-        "actual": views::table_json(&last.actual.after),
-        "alternative": views::table_json(&last.after),
+        "actual": as_json::table(&last.actual.after),
+        "alternative": as_json::table(&last.after),
         "first_difference": played.iter().find(|step| step.differs()).map(|step| step.actual.action.number),
         "steps": played.iter().map(step).collect::<Value>(),
         "spread": spread,

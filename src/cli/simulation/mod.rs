@@ -155,7 +155,7 @@ impl Simulation {
                 .grammar()
                 .inner_order(&words::split(&line).unwrap())
                 .unwrap_or_else(|error| panic!("{line}: {error}"));
-            let mut then = super::session::Scope {
+            let mut then = super::scope::Scope {
                 state: step.before.clone(),
                 ..self.session.look().unwrap().0
             };

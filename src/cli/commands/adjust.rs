@@ -1,0 +1,44 @@
+use crate::campaign::{self, Command};
+use crate::cli::grammar::{Plan, action_number};
+use crate::error::Result;
+use crate::text::clean_text;
+
+/// Set a pool by hand, triggering no rule
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook adjust Isaura health +3 --why \"armor was forgotten\"")]
+pub struct Adjust {
+    name: String,
+    pool: String,
+    /// +N, -N or =N
+    change: String,
+    /// The reason
+    #[arg(long, short = 'y', value_name = "TEXT")]
+    why: String,
+    /// The ruling that this carries out, or the action that was ruled on
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    ruling: Option<u64>,
+}
+
+impl Adjust {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::order(move |scope| {
+            let (name, pool) = scope.pool(&self.name, &self.pool)?;
+            let thread = self.ruling.map(|number| scope.past.thread(number)).transpose()?.flatten();
+            let named = thread
+                .iter()
+                .flat_map(|thread| &thread.remarks)
+                .find(|r| Some(r.action) == self.ruling && r.verdict().is_some());
+            let ruling = named
+                .map(|remark| remark.action)
+                .or(thread.as_ref().and_then(|thread| thread.ruling()))
+                .or(self.ruling);
+            Ok(Command::Adjust(campaign::Adjust {
+                name,
+                pool,
+                change: self.change.trim().into(),
+                why: clean_text(&self.why)?,
+                ruling,
+            }))
+        })
+    }
+}

@@ -1,0 +1,35 @@
+use crate::cli::files::report;
+use crate::cli::grammar::Plan;
+use crate::error::Result;
+use crate::log::NewFile;
+use crate::replay::Past;
+use std::path::PathBuf;
+
+/// Write the players' copy, without the seed or secrets
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook share ../for-the-players.rollbook")]
+pub struct Share {
+    file: PathBuf,
+}
+
+impl Share {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::outside(move |session| {
+            let (Past { log, tip }, output) = session.rows()?;
+            let (file, progress) =
+                (NewFile::new(&self.file)?, output.out.progress("Copying", tip.seq, 50_000));
+            let copy = file.start_log()?;
+            copy.begin()?;
+            log.copy_events(&copy, &tip, || progress.inc(1))?;
+            copy.commit()?;
+            drop((copy, progress));
+            file.keep()?;
+            report(
+                session,
+                &self.file,
+                tip,
+                "It has no seed and no secrets, and anyone can audit it.",
+            )
+        })
+    }
+}
