@@ -30,6 +30,10 @@ impl Log {
         if self.is_writing() { Ok(()) } else { self.sql(|_| stored.map(drop)) }
     }
 
+    pub fn drop_snapshots(&self) -> Result<()> {
+        self.sql(|db| db.execute_batch("DROP TABLE IF EXISTS snapshots"))
+    }
+
     /// The newest sound snapshot that `code` saved at or before a row.
     pub fn snapshot(&self, mut through: u64, code: &str) -> Result<Option<Snapshot>> {
         loop {

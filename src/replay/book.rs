@@ -1,6 +1,6 @@
 //! Writing actions: load, decide and append under one lock.
 
-use super::past::save_snapshot;
+use super::past::{has_snapshots, save_snapshot};
 use super::{Past, Step, secrets};
 use crate::campaign::{self, Command, Decision};
 use crate::dice::hand::{Hand, Offer};
@@ -183,6 +183,11 @@ impl Book {
         }
         if action.undoes().is_some() {
             (state, since_snapshot) = Past { log: &self.log, tip }.load()?;
+        }
+        // After an upgrade or a rekey none is usable, and looking back would stay slow for good.
+        if since_snapshot >= 2 * SNAPSHOT_EVERY && !has_snapshots(&self.log)? {
+            self.log.drop_snapshots()?;
+            self.fill_snapshots()?;
         }
         if since_snapshot >= SNAPSHOT_EVERY {
             save_snapshot(&self.log, tip, &state)?;

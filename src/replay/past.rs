@@ -36,6 +36,10 @@ pub(super) fn save_snapshot(log: &Log, tip: Tip, state: &State) -> Result<()> {
     log.store_snapshot(&Snapshot { tip, state: crate::event::to_json(state) }, &code_version())
 }
 
+pub(super) fn has_snapshots(log: &Log) -> Result<bool> {
+    Ok(log.snapshot(u64::MAX, &code_version())?.is_some())
+}
+
 /// Rows are only ever added, so all that is read through `tip` stays true without a lock.
 #[derive(Clone, Copy)]
 pub struct Past<'a> {

@@ -156,6 +156,20 @@ fn a_damaged_or_missing_snapshot_changes_no_answer() {
 }
 
 #[test]
+fn the_first_write_after_an_upgrade_replaces_every_snapshot() {
+    let table = long_log(450);
+    let log = Connection::open(table.path(LOG)).unwrap();
+    let count = |which: &str| -> i64 {
+        let query = format!("SELECT count(*) FROM snapshots WHERE {which}");
+        log.query_row(&query, [], |row| row.get(0)).unwrap()
+    };
+    let before = count("true");
+    log.execute_batch("UPDATE snapshots SET code = 'older'").unwrap();
+    table.ok("roll d6");
+    assert_eq!((count("code = 'older'"), count("true")), (0, before + 1));
+}
+
+#[test]
 fn input_past_each_limit_is_refused_by_name() {
     let table = long_log(0);
     std::fs::File::create(table.path("huge.csv")).unwrap().set_len(64 * 1024 * 1024 + 1).unwrap();

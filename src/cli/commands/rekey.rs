@@ -19,7 +19,6 @@ impl Rekey {
         Plan::outside(move |session| {
             session.write(|session| {
                 session.book()?.plant(init::seed(self.seed.as_deref())?)?;
-                session.book()?.fill_snapshots()?;
                 session.perform(Box::new(|_| Ok(Command::Rekey {}.into()))).map(drop)
             })
         })
