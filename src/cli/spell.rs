@@ -1,12 +1,60 @@
 //! A declared command, spelt out again as it could be typed.
 
+use crate::campaign::{Command, NewCharacter, NewFoes, NewPlayer};
 use crate::event::{Actor, Declared, FigureId, PlayerId};
 use crate::replay::story::Cast;
-use crate::text::words::quoted;
+use crate::rules::sheet::Pair;
+use crate::text::{count, words::quoted};
 use serde_json::{Map, Value};
 
-/// The parser knows each argument's place and flag, and a declaration's fields have their names.
+/// One line, or one for each sheet where a file gave several.
 pub fn spell(declared: &Declared, parser: &clap::Command, cast: &Cast<'_>) -> String {
+    let plain = || by_arguments(declared, parser, cast);
+    let lines = match Command::declared(declared) {
+        Ok(Command::PlayerAdd { players }) => {
+            players.chunk_by(|a, b| a.from == b.from).map(player_add).collect()
+        }
+        Ok(Command::PlayerDice { real, .. }) => {
+            vec![format!("{} {}", plain(), if real { "real" } else { "seeded" })]
+        }
+        Ok(Command::CharacterAdd { characters }) => {
+            characters.iter().map(|new| character_add(new, cast)).collect()
+        }
+        Ok(Command::FoeAdd { foes }) => foes.iter().map(foe_add).collect(),
+        Ok(Command::FightStart(start)) => start.foes.iter().map(foe_add).chain([plain()]).collect(),
+        Ok(Command::Import(import)) => {
+            vec![format!("import, of a file with {}", count(import.nights.len(), "night"))]
+        }
+        Ok(Command::Conceal {}) => vec!["roll or note, with --secret".into()],
+        _ => vec![plain()],
+    };
+    lines.join("\n")
+}
+
+fn player_add(players: &[NewPlayer]) -> String {
+    let names: String = players.iter().map(|new| format!(" {}", quoted(&new.name))).collect();
+    let from = players[0].from.map(|from| format!(" --from {from}"));
+    format!("player add{names}{}", from.unwrap_or_default())
+}
+
+fn with_sheet(name: &str, sheet: &[Pair]) -> String {
+    let pairs = sheet.iter().map(|(key, value)| quoted(&format!("{key}={value}")));
+    std::iter::once(quoted(name)).chain(pairs).collect::<Vec<_>>().join(" ")
+}
+
+fn character_add(new: &NewCharacter, cast: &Cast<'_>) -> String {
+    let player = new.player.map(|id| format!(" --player {}", quoted(cast.player_was(id))));
+    format!("character add {}{}", with_sheet(&new.name, &new.sheet), player.unwrap_or_default())
+}
+
+fn foe_add(new: &NewFoes) -> String {
+    let numbered = new.copies.iter().any(|(_, number)| number.is_some());
+    let copies = numbered.then(|| format!(" --count {}", new.copies.len()));
+    format!("foe add {}{}", with_sheet(&new.name, &new.sheet), copies.unwrap_or_default())
+}
+
+/// The parser knows each argument's place and flag, and a declaration's fields have their names.
+fn by_arguments(declared: &Declared, parser: &clap::Command, cast: &Cast<'_>) -> String {
     let mut value: Value = serde_json::from_str(declared.command.get()).unwrap_or_default();
     if let Some(game_move) =
         value.get("game").and_then(Value::as_object).and_then(|game| game.values().next())

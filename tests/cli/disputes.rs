@@ -34,6 +34,44 @@ fn explain_gives_everything_about_a_blow() {
 }
 
 #[test]
+fn explain_spells_out_each_command_as_it_was_typed() {
+    let table = Table::new("generic", "");
+    for line in [
+        "player add Ana \"Ben Ito\" --from 2015-01-06",
+        "player dice Ana real",
+        "player rename Ana Anna",
+        "character add Kel hp=3/7 --player Anna",
+        "character set Kel luck=2 --player \"Ben Ito\"",
+        "character rename Kel Kell",
+        "foe add Rat hp=1 --count 2",
+        "foe add Cat",
+        "foe remove Cat",
+        "about place=Here",
+        "house-rule Naps Never",
+        "night plan 2015-01-13 --weekly 2",
+        "night cancel 2015-01-20 --why snow",
+        "night start 2015-01-13 --away Anna --salt dog",
+        "attend Anna late --night 2015-01-13 --note bus",
+        "scene Cellar",
+        "fight start Rats Kell \"Rat 1\"",
+        "fight join \"Rat 2\"",
+        "pass Kell --for hides",
+        "note Squeak --by Kell",
+        "token award 2 --why cheese",
+        "token take Kell hp",
+        "dispute 20 Unfair --by Anna",
+        "ruling 20 stands Fair",
+        "undo --from 23 --why early",
+        "night end --summary Rats",
+        "night summary 2015-01-13 Mice",
+        "character retire Kell",
+        "player leave Anna --on 2015-02-01",
+    ] {
+        assert_eq!(table.json(&format!("explain {}", table.act(line)))["command"], line);
+    }
+}
+
+#[test]
 fn a_ruling_is_carried_out_by_an_adjustment_that_cites_it() {
     let table = fatal();
     table.refused("comment 9 Hm --by Ana", "nobody has disputed");
