@@ -6,10 +6,11 @@ mod nights;
 mod people;
 mod play;
 mod record;
+mod redoing;
 mod setup;
 
 pub use command::*;
-pub use record::no_such_action;
+pub use record::{no_such_action, not_a_secret};
 
 use crate::error::Result;
 use crate::event::Event;

@@ -10,6 +10,11 @@ pub fn no_such_action(number: u64) -> Error {
         .hint("find its number with `rollbook log --last 20`")
 }
 
+pub fn not_a_secret(number: u64) -> Error {
+    Error::new(format!("action #{number} is not a secret"))
+        .hint("list the secrets with `rollbook log --kind concealed`")
+}
+
 fn precis(draft: &Draft<'_>, number: u64) -> Result<Precis> {
     draft.outside.history.precis(number)?.ok_or_else(|| no_such_action(number))
 }
@@ -85,7 +90,7 @@ pub fn amend(draft: &mut Draft<'_>, at: u64) -> Result<()> {
 
 pub fn reveal(draft: &mut Draft<'_>, number: u64) -> Result<()> {
     if !precis(draft, number)?.concealed {
-        refuse!("action #{number} is not a secret"; "list the secrets with `rollbook log --kind concealed`");
+        return Err(not_a_secret(number));
     } else if draft.outside.history.is_revealed(number)? {
         refuse!("action #{number} has been revealed already"; "see it with `rollbook explain {number}`");
     }

@@ -120,7 +120,7 @@ pub fn parser(rules: Option<&dyn RuleSet>) -> clap::Command {
         .no_binary_name(true)
         .bin_name("rollbook")
         .subcommand_required(true)
-        .term_width(super::console::WIDTH)
+        .term_width(super::columns::WIDTH)
         .arg(
             global(
                 "log",

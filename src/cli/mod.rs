@@ -1,11 +1,13 @@
 //! The command line. Only this module prints, reads the clock or knows the environment.
 
 mod as_json;
+mod columns;
 mod commands;
 mod console;
 mod files;
 mod grammar;
 mod help;
+mod progress;
 mod prompt;
 mod scope;
 mod session;

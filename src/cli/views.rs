@@ -1,6 +1,7 @@
 //! What several commands show: an action, and the table.
 
-use super::console::{Console, FAINT, PLAIN, STRONG, STRUCK, width};
+use super::columns::width;
+use super::console::{Console, FAINT, PLAIN, STRONG, STRUCK};
 use crate::error::Result;
 use crate::event::{Event, Mark};
 use crate::replay::story::{self, Cast, Told};
@@ -31,6 +32,13 @@ pub fn step(out: &mut Console, step: &Step, today: &State) {
     told(out, &format!("#{}", step.action.number), &step.tell(today), step.void.is_some());
 }
 
+/// What a concealed action hides.
+pub fn secret(out: &mut Console, action: u64, hidden: &[Event], state: &State) {
+    let mut secret = story::tell(hidden, &Cast::of(state), state);
+    secret.marks.push(format!("secret until `rollbook reveal {action}`"));
+    told(out, &format!("#{action}"), &secret, false);
+}
+
 /// What is owed, and who is next.
 pub fn whats_next(state: &State) -> String {
     let owed = rules::of(state).owed(state).into_iter().map(|owed| owed.reminder);
@@ -44,14 +52,11 @@ pub fn done(out: &mut Console, past: &Past<'_>, done: &Done) -> Result<()> {
         return Ok(());
     };
     let (action, state) = (&step.action, &step.after);
-    let label = format!("#{}", action.number);
-    let indent = label.len() + 1;
+    let indent = format!("#{} ", action.number).len();
     if done.hidden.is_empty() {
-        told(out, &label, &step.tell(state), false);
+        self::step(out, step, state);
     } else {
-        let mut secret = story::tell(&done.hidden, &Cast::of(state), state);
-        secret.marks.push(format!("secret until `rollbook reveal {}`", action.number));
-        told(out, &label, &secret, false);
+        secret(out, action.number, &done.hidden, state);
     }
     for &number in action.undoes().iter().flat_map(|undone| &undone.actions).take(MOST_RETOLD) {
         let story = past.step(number)?.tell(state).headline();

@@ -1,9 +1,9 @@
 //! Rolls and notes behind the screen: the chain holds only a digest until they are revealed.
 
 use super::Past;
-use crate::campaign::Command;
+use crate::campaign::{Command, not_a_secret};
 use crate::dice::key::Seed;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result};
 use crate::event::{self, Concealed, Event, Revealed};
 use crate::log::Log;
 use serde::{Deserialize, Serialize};
@@ -38,18 +38,27 @@ pub(super) fn conceal(
     Ok(Concealed { digest: seed.nonce(action).digest(&payload) }.into())
 }
 
+/// What a concealed action hides, for the GM's eyes. Nothing is logged.
+pub fn peek(past: &Past<'_>, action: u64) -> Result<Vec<Event>> {
+    if !past.action(action)?.has("concealed") {
+        return Err(not_a_secret(action));
+    }
+    let opened = past.log.secret(action)?.and_then(|payload| open(&payload));
+    opened.map(|(_, events)| events).ok_or_else(|| not_held(action))
+}
+
+fn not_held(action: u64) -> Error {
+    Error::new(format!("this copy of the log does not hold the secret of action #{action}"))
+        .hint("only the GM's own file and its backups have it")
+}
+
 pub(super) fn reveal(past: &Past<'_>, seed: &Seed, action: u64) -> Result<Event> {
     let (nonce, concealed) = (seed.nonce(action), past.action(action)?);
     let matches = |payload: &String| {
         concealed.events.contains(&Concealed { digest: nonce.digest(payload) }.into())
     };
-    match past.log.secret(action)?.filter(matches) {
-        Some(payload) => Ok(Revealed { action, nonce: hex::encode(nonce.0), payload }.into()),
-        None => refuse!(
-            "this copy of the log does not hold the secret of action #{action}";
-            "only the GM's own file and its backups can reveal it"
-        ),
-    }
+    let payload = past.log.secret(action)?.filter(matches).ok_or_else(|| not_held(action))?;
+    Ok(Revealed { action, nonce: hex::encode(nonce.0), payload }.into())
 }
 
 /// The command and events inside a payload.

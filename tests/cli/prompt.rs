@@ -122,3 +122,18 @@ fn neither_an_error_nor_an_interrupt_ends_the_night() {
     prompt.says("note still here", "#9 still here").leaves_by("\x04");
     assert_eq!(table.json("status")["night"], "2015-03-03");
 }
+
+#[test]
+fn long_work_shows_progress_on_a_terminal_and_nowhere_else() {
+    let table = table();
+    table.write("long.txt", "# a comment\n".repeat(6_000));
+    table.write("long.wiki", format!("* 6 Jan 2015\n{}", "\n".repeat(200_000)));
+    for (line, doing) in [(["run", "long.txt"], "Running"), (["import", "long.wiki"], "Importing")]
+    {
+        let mut command = table.command(&line);
+        command.env("TERM", "xterm").stdin(std::process::Stdio::inherit());
+        let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+        assert!(terminal.exp_eof().unwrap().contains(doing), "{line:?}");
+        assert_eq!(Table::finish(table.command(&line).env("TERM", "xterm"), "").err, "");
+    }
+}

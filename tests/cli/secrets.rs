@@ -95,3 +95,14 @@ fn a_reveal_fits_the_digest_that_was_logged() {
     rekeyed.ok("rekey");
     rekeyed.refused("reveal 4", "does not hold the secret");
 }
+
+#[test]
+fn only_the_gm_can_read_a_secret_again_and_that_logs_nothing() {
+    let table = table();
+    let receipt = table.receipt();
+    has(&table.ok("reveal 4 --peek"), "#4 the butler xyzzy [secret until");
+    assert_eq!(table.json("reveal 5 --peek")["secret"][1]["body"]["for"], "plugh");
+    assert_eq!(table.receipt(), receipt);
+    table.refused("reveal 6 --peek", "not a secret");
+    shared(&table).refused("reveal 4 --peek", "does not hold the secret");
+}

@@ -1,4 +1,5 @@
-use crate::cli::console::{Console, WIDTH, fit, width};
+use crate::cli::columns::{WIDTH, fit, width};
+use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::cli::views::dates_list;

@@ -1,6 +1,7 @@
 use crate::cli::FINDINGS;
 use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::dice::key::Seed;
 use crate::error::Result;
@@ -34,7 +35,7 @@ impl Audit {
 
 fn run(session: &mut Session, receipts: &[log::Receipt]) -> Result<()> {
     let (past, mut output) = session.rows()?;
-    let progress = output.out.progress("Auditing", past.tip.seq, 50_000);
+    let progress = progress::bar("Auditing", past.tip.seq, 50_000);
     let scope = Scope { receipts, seed: past.log.seed()?.map(Seed), ..Scope::default() };
     let report = audit(&past, &scope, |seq| progress.set_position(seq))?;
     drop(progress);

@@ -1,5 +1,6 @@
 use crate::cli::files::report;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::error::Result;
 use crate::log::{self, NewFile};
 use std::path::PathBuf;
@@ -15,7 +16,8 @@ impl Backup {
     pub fn plan(self) -> Result<Plan> {
         Plan::outside(move |session| {
             let file = NewFile::new(&self.file)?;
-            session.rows()?.0.log.back_up(&file)?;
+            let past = session.rows()?.0;
+            progress::spinning("Copying", past.tip.seq > 50_000, || past.log.back_up(&file))?;
             let tip = log::Log::open(file.draft())?.tip()?;
             file.keep()?;
             report(session, &self.file, tip, "It is the whole file, so keep it from the players.")

@@ -181,7 +181,7 @@ fn show(session: &mut Session, name: Option<&str>, toml: bool) -> Result<()> {
                 figures.map(|entry| format!("{} {}", rules.label(&entry.key), entry.value)),
             ));
             if !facts.is_empty() {
-                out.indented(crate::cli::console::width(&figure.name).min(24) + 2, &facts);
+                out.indented(crate::cli::columns::width(&figure.name).min(24) + 2, &facts);
             }
         }
     })

@@ -1,5 +1,6 @@
 use crate::cli::files::report;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::error::{Error, Result};
 use crate::log::{self, NewFile};
 use crate::replay::Past;
@@ -34,7 +35,7 @@ impl Export {
             let failed = |cause| Error::file("write", &path, &cause);
             let mut writer =
                 std::io::BufWriter::new(std::fs::File::create(file.draft()).map_err(failed)?);
-            let progress = output.out.progress("Exporting", tip.seq, 50_000);
+            let progress = progress::bar("Exporting", tip.seq, 50_000);
             for row in progress.wrap_iter(log.rows(0..=tip.seq)) {
                 writeln!(writer, "{}", row?.to_json()).map_err(failed)?;
             }

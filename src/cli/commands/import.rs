@@ -1,5 +1,6 @@
 use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::Result;
 use crate::event::{Event, Mark};
@@ -90,9 +91,11 @@ fn describe(night: &crate::campaign::ImportedNight, state: &State) -> String {
 }
 
 fn carry_out(session: &mut Session, name: &str, bytes: &[u8], options: &Options) -> Result<()> {
-    let reading = import::read(name, bytes, &session.look()?.0.state, options)?;
-    let at = session.timestamp()?;
-    let done = session.book()?.perform(Command::Import(reading.import.clone()).into(), &at)?;
+    let (reading, done) = progress::spinning("Importing", bytes.len() > 100_000, || {
+        let reading = import::read(name, bytes, &session.look()?.0.state, options)?;
+        let (command, at) = (Command::Import(reading.import.clone()), session.timestamp()?);
+        session.book()?.perform(command.into(), &at).map(|done| (reading, done))
+    })?;
     let state = session.look()?.0.state;
     let events = done.step.iter().flat_map(|step| &step.action.events);
     let added: Vec<&str> = events

@@ -1,5 +1,6 @@
 use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::{Error, Result, refuse};
 use crate::pages::publish::{Job, Manner, Outcome, Published, Wiki, publish};
@@ -99,8 +100,7 @@ impl Publish {
         else {
             refuse!("the wiki's address and user are not known yet"; "give them once, with --api URL --user NAME");
         };
-        let (out, progress) =
-            (RefCell::new(&mut *output.out), crate::cli::console::spinner("Pages checked"));
+        let (out, progress) = (RefCell::new(&mut *output.out), progress::counter("Pages checked"));
         let waiting = |why: &str, seconds: u64| {
             progress.suspend(|| {
                 out.borrow_mut().notice(&format!("{why}. Waiting {}.", count(seconds, "second")));

@@ -1,5 +1,6 @@
 use crate::cli::files::{new_path, report};
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::{Error, Result};
 use crate::event::Event;
@@ -31,7 +32,7 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
     let tip = if log::is_sqlite(source) {
         from_backup(source, &file)
     } else {
-        from_export(session, source, &file)
+        from_export(source, &file)
     }?;
     let restored = Log::open(file.draft())?;
     let title = match (Past { log: &restored, tip }).of_kind_in("campaign_started", 0..=2).next() {
@@ -55,17 +56,16 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
 fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
     let backup = Log::open(source)?;
     let tip = backup.tip()?;
-    backup.checked_rows(&tip, |_| Ok(()))?;
-    backup.back_up(file).map(|()| tip)
+    progress::spinning("Restoring", tip.seq > 50_000, || {
+        backup.checked_rows(&tip, |_| Ok(()))?;
+        backup.back_up(file).map(|()| tip)
+    })
 }
 
-fn from_export(session: &Session, source: &Path, file: &NewFile) -> Result<Tip> {
+fn from_export(source: &Path, file: &NewFile) -> Result<Tip> {
     let failed = |cause| Error::file("read", source, &cause);
-    let progress = session.out.progress(
-        "Restoring",
-        source.metadata().map_or(0, |file| file.len()),
-        20_000_000,
-    );
+    let progress =
+        progress::bar("Restoring", source.metadata().map_or(0, |file| file.len()), 20_000_000);
     let input: Box<dyn std::io::Read> = match source == Path::new("-") {
         true => Box::new(std::io::stdin()),
         false => Box::new(std::fs::File::open(source).map_err(failed)?),

@@ -1,5 +1,6 @@
 use super::Core;
 use crate::cli::grammar::{Grammar, Line, Parsed, Plan};
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{decode, words};
@@ -75,7 +76,7 @@ fn script(session: &mut Session, name: &str, text: &str, dry_run: bool) -> Resul
 /// Parsing needs no state, so another thread does it ahead of play.
 fn lines(session: &mut Session, name: &str, text: &str, skip: usize) -> Result<()> {
     let (mut grammar, total) = (session.grammar().twin(), text.lines().count());
-    let progress = session.out.progress("Running", total as u64, 5_000);
+    let progress = progress::bar("Running", total as u64, 5_000);
     let (sender, parsed) = mpsc::sync_channel(4);
     session.in_script = true;
     let result = std::thread::scope(|threads| {

@@ -1,5 +1,6 @@
 use crate::cli::files::report;
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::error::Result;
 use crate::log::NewFile;
 use crate::replay::Past;
@@ -15,9 +16,9 @@ pub struct Share {
 impl Share {
     pub fn plan(self) -> Result<Plan> {
         Plan::outside(move |session| {
-            let (Past { log, tip }, output) = session.rows()?;
+            let Past { log, tip } = session.rows()?.0;
             let (file, progress) =
-                (NewFile::new(&self.file)?, output.out.progress("Copying", tip.seq, 50_000));
+                (NewFile::new(&self.file)?, progress::bar("Copying", tip.seq, 50_000));
             let copy = file.start_log()?;
             copy.begin()?;
             log.copy_events(&copy, &tip, || progress.inc(1))?;

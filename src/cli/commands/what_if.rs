@@ -1,6 +1,7 @@
 use crate::cli::as_json;
 use crate::cli::console::Console;
 use crate::cli::grammar::{Plan, action_number, take_flag};
+use crate::cli::progress;
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
 use crate::cli::views;
@@ -71,7 +72,7 @@ impl WhatIf {
         let scenario = Scenario::new(&scope.past, &first, order, rules.collect::<Result<_>>()?)?;
         let played = scenario.play(0)?;
         let Some(last) = played.last() else { return Ok(()) };
-        let progress = output.out.progress("Trying", runs.unwrap_or(0).into(), 2_000);
+        let progress = progress::bar("Trying", runs.unwrap_or(0).into(), 2_000);
         let spread = runs.map(|runs| scenario.spread(runs, || progress.inc(1))).transpose()?;
         drop(progress);
         let cast = Cast::new([&scope.state, &last.after, &last.actual.after]);

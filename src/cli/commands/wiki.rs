@@ -1,4 +1,5 @@
 use crate::cli::grammar::Plan;
+use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::Result;
 use crate::pages::{self, Format};
@@ -34,7 +35,7 @@ impl Wiki {
                 .or_else(|error| page(&scope.night(title).map_err(|_| error)?.to_string()))?;
             return output.show(|| json!({ "title": title, "text": text }), |out| out.raw(&text));
         }
-        let progress = output.out.progress("Writing pages", scope.past.tip.seq, 20_000);
+        let progress = progress::bar("Writing pages", scope.past.tip.seq, 20_000);
         let written =
             pages::write_folder(&scope.past, &scope.state, self.format, &self.out, &|seq| {
                 progress.set_position(seq)
