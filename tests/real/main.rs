@@ -1,8 +1,9 @@
-//! Tests on the real things: MediaWiki, Chromium and `cargo install`. They are ignored by default,
-//! and `.ci/run` installs what they need and runs them.
+//! Tests on the real things: MediaWiki, Chromium, GitHub's Markdown parser and `cargo install`.
+//! They are ignored by default, and `.ci/run` installs what they need and runs them.
 
 mod browser;
 mod install;
+mod markdown;
 mod mediawiki;
 mod publish;
 mod site;
