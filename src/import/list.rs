@@ -3,8 +3,9 @@
 use super::clauses::Reader;
 use super::markup::{self, Indent};
 use super::{Entry, Place, Record, Said};
-use crate::text::dates::{self, YEARS};
+use crate::text::dates::{self, Order, YEARS};
 use crate::text::names;
+use chrono::Datelike;
 
 const NIGHTS: [&str; 9] = [
     "playingnights",
@@ -19,6 +20,14 @@ const NIGHTS: [&str; 9] = [
 ];
 const OTHER: [&str; 7] =
     ["rules", "houserules", "disputes", "discussion", "comments", "characters", "seealso"];
+
+/// The month and day that a line of wiki text begins with.
+pub fn day_listed(line: &str) -> Option<(u32, u32)> {
+    let (written, _) = dates::leading(&markup::plain(markup::bullet(line).1, true))?;
+    // A leap year has every day.
+    let date = written.in_year(2000, written.proves().unwrap_or(Order::DayFirst))?;
+    Some((date.month(), date.day()))
+}
 
 pub fn is_plainly_a_list(text: &str) -> bool {
     let dated_bullet = |line: &str| match markup::bullet(line.trim_start()) {

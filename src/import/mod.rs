@@ -11,6 +11,7 @@ pub mod sheets;
 mod table;
 
 pub use clauses::{reads_as_name, reads_as_summary};
+pub use list::day_listed;
 
 use crate::campaign::Import;
 use crate::error::{Result, refuse};

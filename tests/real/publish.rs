@@ -153,7 +153,7 @@ fn adopting_a_talk_page_keeps_its_rules_and_comments() {
     );
     has(&succeeds(wiki.publish(&table, "--force")), "add --adopt");
     assert!(!wiki.source("Talk:Test").contains("rollbook"));
-    succeeds(wiki.publish(&table, "--adopt"));
+    has(&succeeds(wiki.publish(&table, "--adopt")), "it and publish again. * 13 Jan");
     let page = wiki.source("Talk:Test");
     assert!(
         page.contains(theirs)

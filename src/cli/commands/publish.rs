@@ -83,6 +83,10 @@ fn tell(out: &mut Console, page: &Published, dry_run: bool) {
         out.indented(11, &format!("Someone has changed the section \"{section}\", so it was skipped. Move their words outside the markers, or use --force."));
         difference.lines().take(40).for_each(|line| out.indented(11, line));
     }
+    if !page.unlogged.is_empty() && page.trouble.is_none() {
+        out.indented(11, "The log lacks these nights of the old list. To keep them, save that list from the page's history, `rollbook import` it and publish again.");
+        page.unlogged.iter().take(40).for_each(|line| out.indented(11, line));
+    }
     out.flush();
 }
 
@@ -146,7 +150,7 @@ impl Publish {
             let edited = page.edited.iter().map(
                 |(section, difference)| json!({ "section": section, "difference": difference }),
             );
-            json!({ "title": page.title, "outcome": page.outcome, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>() })
+            json!({ "title": page.title, "outcome": page.outcome, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>(), "unlogged": page.unlogged })
         };
         output.show(
             || json!({ "dry_run": self.dry_run, "edits": created + updated, "pages": pages.iter().map(page).collect::<Vec<_>>() }),

@@ -1,17 +1,20 @@
 //! Writing the pages to a real MediaWiki, only where something changed.
 
+mod adopt;
 mod api;
 mod markers;
+mod merge;
 
 pub use api::Wiki;
-pub use markers::Manner;
+pub use merge::Manner;
 
 use super::build::Site;
 use super::render::{self, Format, WikiText};
 use crate::error::{Error, Result};
 use crate::replay::Past;
 use crate::state::State;
-use api::Refusal;
+use api::{Refusal, Revision};
+use merge::{Merged, merge};
 
 /// The API takes 50 titles at a time.
 const BATCH: usize = 50;
@@ -31,8 +34,9 @@ pub enum Outcome {
 pub struct Published {
     pub title: String,
     pub outcome: Outcome,
-    /// The sections that a person has changed, each with the difference.
+    /// Each as `Merged` has it.
     pub edited: Vec<(String, String)>,
+    pub unlogged: Vec<String>,
     pub trouble: Option<Error>,
 }
 
@@ -90,34 +94,31 @@ impl Job<'_> {
             self.wiki.read(&pages.iter().map(|(title, _)| title.as_str()).collect::<Vec<_>>())?;
         for (title, sections) in pages {
             let revision = current.get(&title);
-            let (mut outcome, mut trouble, mut edited) = (Outcome::Unchanged, None, Vec::new());
-            match markers::merge(
-                revision.map(|revision| revision.text.as_str()),
-                &sections,
-                self.manner,
-            ) {
-                Err(reason) => (outcome, trouble) = (Outcome::Skipped, Some(reason)),
-                Ok(merged) => {
-                    edited = merged.edited;
-                    if revision.is_none_or(|revision| revision.text != merged.text) {
-                        outcome =
-                            if revision.is_some() { Outcome::Updated } else { Outcome::Created };
-                        match if self.dry_run {
-                            Ok(())
-                        } else {
-                            self.wiki.edit(&title, &merged.text, revision)
-                        } {
-                            Ok(()) => {}
-                            Err(Refusal::ThisPage(reason)) => {
-                                (outcome, trouble) = (Outcome::Failed, Some(reason))
-                            }
-                            Err(Refusal::Everything(reason)) => return Err(reason),
-                        }
-                    }
-                }
-            }
-            done(Published { title, outcome, edited, trouble });
+            done(self.send_one(title, &sections, revision)?);
         }
         Ok(())
+    }
+
+    fn send_one(
+        &self,
+        title: String,
+        sections: &[WikiText],
+        revision: Option<&Revision>,
+    ) -> Result<Published> {
+        let current = revision.map(|revision| revision.text.as_str());
+        let merged = merge(current, sections, self.manner);
+        let change = if current.is_some() { Outcome::Updated } else { Outcome::Created };
+        let (outcome, trouble) = match &merged {
+            Err(reason) => (Outcome::Skipped, Some(reason.clone())),
+            Ok(merged) if current == Some(&merged.text) => (Outcome::Unchanged, None),
+            Ok(_) if self.dry_run => (change, None),
+            Ok(merged) => match self.wiki.edit(&title, &merged.text, revision) {
+                Ok(()) => (change, None),
+                Err(Refusal::ThisPage(reason)) => (Outcome::Failed, Some(reason)),
+                Err(Refusal::Everything(reason)) => return Err(reason),
+            },
+        };
+        let Merged { edited, unlogged, .. } = merged.unwrap_or_default();
+        Ok(Published { title, outcome, edited, unlogged, trouble })
     }
 }
