@@ -1,23 +1,24 @@
 //! Spreadsheets and delimited text, as rows of cells.
 
+use super::markup;
 use crate::error::{Error, Result, refuse};
 use calamine::{Data, DataType, Reader, Xlsx};
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
 /// Rows times columns. A sheet with one far-off cell would otherwise fill the memory.
-const MOST_CELLS: usize = 4_000_000;
+pub const MOST_CELLS: usize = 4_000_000;
 
-/// Each row with its line number. Rows are all one width, and none is empty.
+/// Each row with its line number. Rows are all one width, and none is empty or only a ruled line.
 #[derive(Debug, Default)]
 pub struct Grid {
     pub rows: Vec<(usize, Vec<String>)>,
 }
 
 impl Grid {
-    fn new(rows: impl Iterator<Item = (usize, Vec<String>)>) -> Option<Self> {
-        let mut rows: Vec<_> =
-            rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).collect();
+    pub fn new(rows: impl Iterator<Item = (usize, Vec<String>)>) -> Option<Self> {
+        let is_rule = |cell: &String| cell.chars().all(|c| "-:=".contains(c));
+        let mut rows: Vec<_> = rows.filter(|(_, cells)| !cells.iter().all(is_rule)).collect();
         let width = rows
             .iter()
             .filter_map(|(_, cells)| cells.iter().rposition(|cell| !cell.is_empty()))
@@ -67,11 +68,12 @@ pub fn from_text(text: &str) -> Vec<Grid> {
             // A record's position is that of any blank lines before it.
             let blank =
                 text.as_bytes().iter().skip(start.1).take_while(|&&byte| byte == b'\n').count();
-            (start.0 + blank, record.iter().map(tidy).collect::<Vec<_>>())
+            // Bars make a Markdown table.
+            let words =
+                |cell| if separator == b'|' { markup::plain(cell, false) } else { tidy(cell) };
+            (start.0 + blank, record.iter().map(words).collect::<Vec<_>>())
         });
-        let is_rule =
-            |cells: &[String]| cells.iter().all(|cell| cell.chars().all(|c| "-:".contains(c)));
-        Grid::new(rows.filter(|(_, cells)| !is_rule(cells)))
+        Grid::new(rows)
     };
     separators.filter_map(split).collect()
 }
@@ -117,7 +119,7 @@ pub fn from_workbook(bytes: &[u8]) -> Result<Vec<(String, Grid)>> {
             }
         }
         let grid = Grid::new(rows.into_iter().map(|(row, cells)| (row as usize + 1, cells)));
-        sheets.extend(grid.map(|grid| (name, grid)));
+        sheets.extend(grid.map(|grid| (format!("the sheet {name}"), grid)));
     }
     Ok(sheets)
 }

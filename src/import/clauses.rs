@@ -3,7 +3,6 @@
 use super::Said;
 use super::phrases::*;
 use crate::event::Mark;
-use crate::state::Stint;
 use crate::text::{dates, names};
 use std::collections::HashSet;
 
@@ -23,7 +22,7 @@ impl Reader {
     }
 
     /// A known name, or else up to three capitalised words. `any` takes lower case too.
-    fn name<'a>(&self, text: &'a str, any: bool) -> Option<(&'a str, &'a str)> {
+    pub fn name<'a>(&self, text: &'a str, any: bool) -> Option<(&'a str, &'a str)> {
         let text = text.trim_start();
         if let Some(found) = quoted(text) {
             return Some(found);
@@ -47,7 +46,9 @@ impl Reader {
         let is_new = |&at: &usize| {
             let fits = |word: &str| {
                 let reserved = mark(word).is_some()
-                    || eat(word, &["and", "is", "are", "was", "were"]).is_some();
+                    || eat(word, &["and", "is", "are", "was", "were"]).is_some()
+                    || ASIDES.contains(&word)
+                    || EXCUSES.contains(&word);
                 let start =
                     word.starts_with(|c: char| c.is_alphabetic() && (any || !c.is_lowercase()));
                 start && !reserved && word.chars().all(in_word)
@@ -127,7 +128,7 @@ impl Reader {
                     let (named, after) = self.names(text, Mark::Present, false)?;
                     match mark(maybe(after, &["is", "are", "was", "were"])) {
                         Some((mark, rest)) => (mark, (self.names(text, mark, false)?.0, rest)),
-                        None if named.iter().all(|(name, _)| self.knows(name))
+                        None if self.knows_all(&named)
                             && !after.trim_start().starts_with([',', ':']) =>
                         {
                             let all_own = named.iter().all(|(_, mark)| *mark != Mark::Present);
@@ -142,24 +143,46 @@ impl Reader {
         Some(rest)
     }
 
-    /// "No Cy this week", of someone who is known to play.
+    fn knows_all(&self, marks: &Marks) -> bool {
+        marks.iter().all(|(name, _)| self.knows(name))
+    }
+
+    /// "Apologies from Cy", or of someone who is known to play, "No Cy".
     fn without<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
-        let (marks, rest) = self.names(eat(text, &["no", "without"])?, Mark::Away, false)?;
+        let apology = eat(text, &["apologies from"]);
+        let (marks, rest) =
+            self.names(apology.or(eat(text, &["no", "without"]))?, Mark::Away, false)?;
         said.marks = marks;
-        said.marks
-            .iter()
-            .all(|(name, _)| self.knows(name))
-            .then(|| maybe(rest, &["this week", "this time", "tonight"]))
+        (apology.is_some() || self.knows_all(&said.marks)).then_some(rest)
+    }
+
+    /// Whether `rest` gives the reason for the absence or lateness that was just read.
+    fn is_excuse(&self, said: &Said, rest: &str) -> bool {
+        matches!(said.marks.last(), Some((_, Mark::Away | Mark::Late)))
+            && (eat(rest, &EXCUSES).is_some()
+                || eat(rest, &ASIDES).is_some() && self.knows_all(&said.marks))
+    }
+
+    /// The length of some summary. It stops at a comma only for a plain statement, as in ", Ana away".
+    fn summary_part(&self, text: &str) -> usize {
+        let is_plain = |(said, _): (Said, &str)| {
+            said.rest != Some(Mark::Away)
+                && self.knows_all(&said.marks)
+                && (!said.marks.is_empty() || said.rest.is_some() || said.all_present.is_some())
+        };
+        let end = next_part(text);
+        let mut commas = text[..end].match_indices(", ").map(|(at, _)| at).take(20);
+        commas.find(|&at| self.clause(&text[at + 2..]).is_some_and(is_plain)).unwrap_or(end)
     }
 
     /// One statement about attendance, which must run to a break in the line.
     fn clause<'a>(&self, text: &'a str) -> Option<(Said, &'a str)> {
         let attempt = |read: &dyn Fn(&mut Said) -> Option<&'a str>| {
             let mut said = Said::default();
-            let rest = read(&mut said)?;
+            let rest = maybe(read(&mut said)?, &TONIGHT);
             let joined = eat(rest, &["and", "but"])
                 .filter(|next| !said.marks.is_empty() || mark(next).is_none());
-            if at_break(rest) {
+            if at_break(rest) || self.is_excuse(&said, rest) {
                 Some((said, rest))
             } else {
                 joined.filter(|_| !said.planned).map(|next| (said, next))
@@ -212,7 +235,7 @@ impl Reader {
                 said.add(clause);
                 rest = skip_breaks(after.trim_start_matches('!'));
             } else {
-                let (from, end) = (summary.map_or(rest, |(from, _)| from), next_part(rest));
+                let (from, end) = (summary.map_or(rest, |(from, _)| from), self.summary_part(rest));
                 let stop = usize::from(&rest[end..] == ".");
                 summary = Some((from, from.len() - rest.len() + end + stop));
                 rest = skip_breaks(&rest[end..]);
@@ -246,51 +269,24 @@ impl Reader {
         })
     }
 
-    /// "Roster: Ana, Ben (from 6 Jan 2015 until 3 Mar 2015)".
-    pub fn roster(&self, text: &str) -> Option<Vec<(String, Vec<Stint>)>> {
-        let mut next = Some(eat(eat(text, &["roster", "players"])?, &[":"])?);
-        let mut roster = Vec::new();
-        while let Some(text) = next {
-            let (name, mut rest) = self.name(text, true)?;
-            let mut stints = vec![Stint { from: None, until: None }];
-            if let Some((dates, after)) =
-                eat(rest, &["("]).and_then(|inside| inside.split_once(')'))
-            {
-                (stints, rest) = (read_stints(dates).unwrap_or(stints), after);
-            }
-            roster.push((name.to_owned(), stints));
-            next = eat(rest, &[", and", ",", "and", "&"]);
-            if next.is_none() && !skip_breaks(rest).is_empty() {
-                return None;
-            }
-        }
-        Some(roster)
-    }
-
-    /// "Ana, Ben, Zoë" might be players, or might be places.
-    pub fn could_be_names(text: &str) -> bool {
-        let names = Self::new(&[]).names(text, Mark::Present, false);
-        names.is_some_and(|(names, rest)| {
+    /// What to do about a summary that may have been meant as attendance.
+    pub fn doubt(&self, summary: &str, said: &Said) -> Option<&'static str> {
+        // "Ana, Ben, Zoë" might be players, or might be places.
+        let listed = self.names(summary, Mark::Present, false).is_some_and(|(names, rest)| {
             names.len() > 1 && rest.is_empty() && names.iter().all(|(name, _)| !name.contains(' '))
-        })
-    }
-}
-
-fn read_stints(mut text: &str) -> Option<Vec<Stint>> {
-    let mut stints: Vec<Stint> = Vec::new();
-    while !text.trim().is_empty() {
-        let (written, rest) = dates::leading(eat(text, &["from", "until"])?)?;
-        let date = written
-            .in_year(written.year?, written.proves().unwrap_or(dates::Order::DayFirst))
-            .filter(|_| !written.is_ambiguous());
-        match (eat(text, &["from"]), stints.last_mut()) {
-            (Some(_), _) => stints.push(Stint { from: Some(date?), until: None }),
-            (None, Some(open)) => open.until = Some(date?),
-            (None, None) => stints.push(Stint { from: None, until: Some(date?) }),
+        });
+        let words = || summary.split(|c: char| !c.is_alphanumeric());
+        let is_mark = |text: &str| matches!(mark(text), Some((Mark::Away | Mark::Late, _)));
+        let opens_with_a_mark = self.name(summary, false).is_some_and(|(_, after)| is_mark(after));
+        if listed && said.marks.is_empty() {
+            Some("If these are players, undo, add them and import again.")
+        } else if opens_with_a_mark || words().any(is_mark) && words().any(|word| self.knows(word))
+        {
+            Some("If it says who was away or late, mark them with `rollbook attend`.")
+        } else {
+            None
         }
-        text = rest;
     }
-    Some(stints).filter(|stints| !stints.is_empty())
 }
 
 /// Whether a summary, written bare after a date, would be read back as just that.

@@ -2,7 +2,7 @@
 
 use super::clauses::Reader;
 use super::markup::{self, Indent};
-use super::{Entry, Place, Record, Said};
+use super::{Entry, Place, Record, Said, roster};
 use crate::text::dates::{self, Order, YEARS};
 use crate::text::names;
 use chrono::Datelike;
@@ -146,7 +146,7 @@ impl List {
         } else if dates::leading(&text).is_some() {
             self.nights(&place, &text, raw.contains(markup::PLAYED));
         } else if let Some(roster) =
-            self.reader.roster(&text).filter(|_| !was_open || text.starts_with("Roster"))
+            roster::read(&self.reader, &text).filter(|_| !was_open || text.starts_with("Roster"))
         {
             self.record.roster.extend(roster);
         } else if was_open && indent != Indent::Bullet && heading.is_none() && !looks_dated(&text) {
@@ -172,17 +172,14 @@ impl List {
                 text = after;
             }
             let Some(entry) = self.record.entries.last_mut() else { return };
+            let known = entry.said.text.len();
             rest = self.reader.night(text, &mut entry.said);
-            if let Some(names) = entry
-                .said
-                .text
-                .last()
-                .filter(|text| entry.said.marks.is_empty() && Reader::could_be_names(text))
-            {
-                self.record.notices.push(format!(
-                    "Line {}: \"{names}\" was read as a summary. If these are players, undo, add them and import again.",
-                    place.line
-                ));
+            for summary in &entry.said.text[known..] {
+                let notice = |advice| {
+                    let (line, summary) = (place.line, crate::text::excerpt(summary, 60));
+                    format!("Line {line}: \"{summary}\" was read as a summary. {advice}")
+                };
+                self.record.notices.extend(self.reader.doubt(summary, &entry.said).map(notice));
             }
         }
         self.open = true;

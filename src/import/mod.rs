@@ -3,10 +3,12 @@
 mod calendar;
 mod cells;
 mod clauses;
+mod drawn;
 mod list;
 mod markup;
 mod merge;
 mod phrases;
+mod roster;
 pub mod sheets;
 mod table;
 
@@ -114,23 +116,30 @@ pub fn read(name: &str, bytes: &[u8], state: &State, options: &Options) -> Resul
 
 fn parse(name: &str, bytes: &[u8], known: &[&str], options: &Options) -> Result<Record> {
     if cells::is_workbook(bytes) {
-        return table::read_workbook(cells::from_workbook(bytes)?, known, options);
+        return table::read_all(cells::from_workbook(bytes)?, known, options);
     }
     let text = decode::decode(bytes)?;
     let named_as_table = [".csv", ".tsv"].iter().any(|end| name.to_lowercase().ends_with(end));
-    if named_as_table || !list::is_plainly_a_list(&text) {
-        let tables = cells::from_text(&text)
-            .into_iter()
-            .filter_map(|grid| table::read(&grid, known, options));
-        // The wrong separator may still give a table, but one that says less.
-        let worth = |record: &Record| {
-            record.entries.iter().map(|entry| 1 + entry.said.marks.len()).sum::<usize>()
-        };
-        if let Some(record) = tables.rev().max_by_key(worth) {
-            return Ok(record);
-        } else if named_as_table {
-            return Err(table::no_table());
+    if !named_as_table && list::is_plainly_a_list(&text) {
+        return Ok(list::read(&text, known));
+    }
+    let on_a_wiki = drawn::wiki_tables(&text)?;
+    if !on_a_wiki.is_empty() {
+        return table::read_all(on_a_wiki, known, options)
+            .or_else(|_| Ok(list::read(&text, known)));
+    }
+    // The wrong separator may still give a table, but one that says less.
+    let worth = |record: &Record| {
+        record.entries.iter().map(|entry| 1 + entry.said.marks.len()).sum::<usize>()
+    };
+    let read = |grid| table::read(&grid, known, options);
+    let separated = cells::from_text(&text).into_iter().filter_map(read).rev().max_by_key(worth);
+    match separated {
+        Some(record) => Ok(record),
+        None if named_as_table => Err(table::no_table()),
+        None => {
+            let (aligned, list) = (drawn::aligned(&text).and_then(read), list::read(&text, known));
+            Ok(aligned.filter(|table| worth(table) > worth(&list)).unwrap_or(list))
         }
     }
-    Ok(list::read(&text, known))
 }

@@ -13,7 +13,7 @@ pub const CANCELLED: [&str; 8] = [
     "game cancelled",
 ];
 pub const PRESENT: [&str; 5] = ["present", "here", "there", "attended", "attending"];
-const AWAY: [&str; 13] = [
+const AWAY: [&str; 23] = [
     "away",
     "absent",
     "missing",
@@ -27,7 +27,23 @@ const AWAY: [&str; 13] = [
     "couldn’t make it",
     "could not make it",
     "couldn't come",
+    "can't make it",
+    "can’t make it",
+    "cannot make it",
+    "can't come",
+    "didn't come",
+    "no show",
+    "off sick",
+    "out sick",
+    "on holiday",
+    "on vacation",
 ];
+pub const TONIGHT: [&str; 4] = ["this week", "this time", "tonight", "today"];
+/// What may follow anyone's "away" or "late", to begin the reason.
+pub const EXCUSES: [&str; 7] =
+    ["because", "due to", "again", "sick", "ill", "on holiday", "on vacation"];
+/// As those, but a story could go on so too, so they count only after a known player.
+pub const ASIDES: [&str; 7] = ["on", "for", "with", "until", "till", "at", "in"];
 const LATE: [&str; 3] = ["late", "arrived late", "came late"];
 const UNKNOWN: [&str; 2] = ["unknown", "not recorded"];
 pub const NUMBERS: [&str; 11] =

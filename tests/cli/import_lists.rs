@@ -180,3 +180,33 @@ fn doubts_asides_and_other_ways_to_be_away() {
         ]
     );
 }
+
+#[test]
+fn an_absence_is_read_with_its_reason() {
+    for (roster, line, read) in [
+        ("", "Ana away on holiday", "planned //Ana/ on holiday"),
+        ("", "Ana off sick this week", "planned //Ana/"),
+        ("", "Absent: Ana on holiday", "planned //Ana/ on holiday"),
+        ("", "Apologies from Ana and Ben", "planned //Ana,Ben/"),
+        ("Ana Ben", "Ana can't make it", "planned //Ana/Ben"),
+        ("Ana Ben", "Ana and Ben away for Christmas", "planned //Ana,Ben/ for Christmas"),
+        ("Ana Ben", "Ben late because of the bus, Ana away", "played /Ben/Ana/ because of the bus"),
+        ("Ana Ben", "Left port, all present", "played Ana,Ben/// Left port"),
+        ("Ana Ben", "Met the duke, Ana", "planned ///Ana,Ben Met the duke, Ana"),
+    ] {
+        let (table, report) = imported(roster, "a.txt", format!("* 9 Dec 2014 - {line}"), "");
+        assert_eq!(nights(&table), [format!("2014-12-09 {read}")], "{line}");
+        assert!(!report.contains("note:"), "{report}");
+    }
+}
+
+#[test]
+fn a_summary_that_may_be_an_absence_is_pointed_out() {
+    for (roster, line) in [("Ana", "Ana 30 minutes late"), ("", "Heron away in the night")] {
+        let (table, report) = imported(roster, "a.txt", format!("* 9 Dec 2014 - {line}"), "");
+        assert_eq!(nights(&table), [format!("2014-12-09 planned ///{roster} {line}")]);
+        has(&report, &format!("Line 1: \"{line}\" was read as a summary. If it says who was away"));
+    }
+    let (_, report) = imported("Ana", "a.txt", "* 9 Dec 2014 - Sailed away at dawn", "");
+    assert!(!report.contains("note:"), "{report}");
+}

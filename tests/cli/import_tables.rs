@@ -12,8 +12,8 @@ fn one_record_saved_in_many_ways() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-    let files: [(&str, &[u8]); 13] = [
-("a.csv", "3/3/2016,Player,3/17/2016\n1E+00,Ivo,0.0\n0,Una,１\n1,Zoé,1".as_bytes()),
+    let files: [(&str, &[u8]); 19] = [
+        ("a.csv", "3/3/2016,Player,3/17/2016\n1E+00,Ivo,0.0\n0,Una,１\n1,Zoé,1".as_bytes()),
         ("a.csv", "Date,Ivo,Una,Zoé\n2016-03-03,x,no,x\n2016-03-17,no,x,x".as_bytes()),
         ("a.csv", "\u{FEFF}Spring;;;\r\nPrinted;2016-04-01;;\r\n;;;\r\nDate;Ivo;Una;Zoé\r\n03.03.2016;✓;✗;Yes\r\n\r\n17.03.2016;N;Y;present\r\nTotal;1;1;2\r\n".as_bytes()),
         ("a.csv", b"Player,3/3/2016,3/17/2016,Total\nIvo,TRUE,FALSE,1\nUna,FALSE,TRUE,1\nZo\xE9,TRUE,TRUE,2\nTotal,2,2,4"),
@@ -25,6 +25,12 @@ fn one_record_saved_in_many_ways() {
         ("a.txt", &utf16),
         ("a.txt", "Date,Ivo,Una,Zoé\r17/3/16,no,x,x\r3/3/16,x,no,x\r".as_bytes()),
         ("a.md", "# Nights\n\n| Date | Ivo | Una | Zoé |\n|---|:-:|:-:|:-:|\n| 2016-03-03 | x | away | x |\n| 2016-03-17 | away | x | x |".as_bytes()),
+        ("a.md", "| **Date** | **Ivo** | **Una** | **Zoé** |\n|---|---|---|---|\n| [3 Mar](2016-03-03.md) | x | *away* | x |\n| [17 Mar](2016-03-17.md) | away | x | x |".as_bytes()),
+        ("a.wiki", "== Who came ==\n{| class=\"wikitable\"\n|+ Spring\n! Date !! [[User:Ivo|Ivo]] !! Una !! Zoé\n|-\n| 3 Mar 2016 || x || style=\"color:red\" | no || x\n|-\n| [[T/2016-03-17|17 Mar]] || {{no}} || {{yes}} || '''x'''\n|}".as_bytes()),
+        ("a.wiki", "{|\n! colspan=3 | Spring\n|-\n!\n! 3 Mar 2016\n! 17 Mar 2016\n|-\n! Ivo\n| x\n| no\n|-\n! Una\n| no\n| x\n|-\n! Zoé\n| x\n| x\n|}".as_bytes()),
+        ("a.txt", "Spring\n\nDate         Ivo   Una   Zoé\n-----------  ----  ----  ---\n3 Mar 2016   x     away  x\n17 Mar 2016  away  x     x\n".as_bytes()),
+        ("a.txt", "      2016-03-03  2016-03-17\nIvo   yes         no\nUna   no          yes\nZoé   yes         yes\n".as_bytes()),
+        ("a.csv", "Timestamp,Name,Attending?\n2016-03-03 19:00:00,Ivo,Yes\n2016-03-03 19:01:00,Una,No\n2016-03-03 19:02:00,Zoé,Yes\n2016-03-17 19:00:00,Ivo,No\n2016-03-17 19:01:00,Una,Yes\n2016-03-17 19:02:00,Zoé,Yes".as_bytes()),
         ("a.xlsx", &workbook()),
     ];
     for (name, bytes) in files {
@@ -141,4 +147,18 @@ fn a_column_of_figures_is_no_player_and_a_note_can_cancel_a_night() {
         imported("", "a.csv", "Date,Ivo,XP,Notes\n2016-03-03,x,1,\n2016-03-10,,0,CANCELLED", "");
     assert_eq!(nights(&table), ["2016-03-03 played Ivo///", "2016-03-10 cancelled ///"]);
     has(&report, "what is under \"XP\" is not attendance");
+}
+
+#[test]
+fn a_drawn_table_never_moves_a_mark_to_another_player() {
+    let gap = "Date         Al  Bartholomew\n3 Mar 2016       x\n17 Mar 2016  x\n";
+    assert_eq!(
+        nights(&imported("", "a.txt", gap, "").0),
+        ["2016-03-03 played Bartholomew///Al", "2016-03-17 played Al///Bartholomew"]
+    );
+    let beside = "3 Mar 2016 - Ivo away\n\n{|\n| Sword || 3 gold\n|}";
+    assert_eq!(nights(&imported("", "a.wiki", beside, "").0), ["2016-03-03 planned //Ivo/"]);
+    let table = Table::new("generic", "");
+    table.write("a.wiki", "{|\n! Date !! Ivo !! Una\n|-\n| 3 Mar 2016 || rowspan=2 | no || x\n|-\n| 17 Mar 2016 || x\n|}");
+    table.refused("import a.wiki", "line 4 has a merged cell");
 }

@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 60;
 
 /// Read nights and attendance from a list or a spreadsheet
 ///
-/// Takes a wiki, Markdown or plain list, CSV, TSV or xlsx. It is one action, adds only what the
+/// Takes a wiki, Markdown or plain list or table, CSV, TSV or xlsx. It is one action, adds only what the
 /// log does not know yet, and reports each line that it could not read.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook import nights.wiki --year 2014")]

@@ -5,12 +5,10 @@ use crate::import::clauses::Reader;
 use crate::text::names;
 use unicode_normalization::UnicodeNormalization;
 
-const PRESENT: &str = "x ✓ ✔ ☑ ✅ √ • + y yes true t p present here in attended came ok ja oui si sí wahr vrai verdadero";
-const AWAY: &str =
-    "✗ ✘ ❌ ☐ n no false f a away absent out missed sick ill excused nein non falsch faux falso";
+const PRESENT: &str = "x tick ✓ ✔ ☑ ✅ √ • + y yes true t p present here in attended came ok ja oui si sí wahr vrai verdadero";
+const AWAY: &str = "cross ✗ ✘ ❌ ☐ n no false f a away absent out missed sick ill excused nein non falsch faux falso";
 const BLANK: &str = "- – — n/a na #n/a null nan none \\n";
-const TOTALS: &str =
-    "total totals sum count attended attendance average percent percentage % subtotal grandtotal";
+const TOTALS: &str = "total totals sum count attended missed came attendance average percent percentage % subtotal grandtotal";
 const PASSED_OVER: &str = "# no no. nr number id index row session game week day weekday time start end hours location place \
     venue host gm dm email character class unnamed:0";
 
@@ -68,9 +66,13 @@ pub fn role(heading: &str, cells: &[&str], reader: &Reader) -> Role {
             text.starts_with(char::is_alphabetic) && cell(text) != Some(Cell::Cancelled)
         });
     let numeric = !filled.is_empty() && filled.iter().all(|text| text.parse::<f64>().is_ok());
-    match names::fold(heading.trim_end_matches(':')).as_str() {
+    match names::fold(heading.trim_end_matches([':', '?'])).as_str() {
         _ if reader.knows(heading) && (all_marks || filled.is_empty()) => Role::Player,
-        "status" | "mark" | "attendance" | "attended" | "present" if worded => Role::Mark,
+        "status" | "mark" | "attendance" | "attended" | "attending" | "came" | "present"
+            if worded =>
+        {
+            Role::Mark
+        }
         "" if filled.is_empty() || numeric => Role::PassedOver,
         "" => Role::NotUnderstood,
         _ if worded => Role::Player,

@@ -17,11 +17,8 @@ pub fn no_table() -> Error {
         .hint("it needs dates in one row or column, and headings such as Date,Ana,Ben or Date,Players,Notes")
 }
 
-pub fn read_workbook(
-    sheets: Vec<(String, Grid)>,
-    known: &[&str],
-    options: &Options,
-) -> Result<Record> {
+/// The sheets of a workbook, or the tables of a wiki page, as one record.
+pub fn read_all(sheets: Vec<(String, Grid)>, known: &[&str], options: &Options) -> Result<Record> {
     let mut all: Option<Record> = None;
     let mut skipped = Vec::new();
     for (name, grid) in &sheets {
@@ -38,8 +35,7 @@ pub fn read_workbook(
     }
     let mut record = all.ok_or_else(no_table)?;
     record.notices.extend(
-        (!skipped.is_empty())
-            .then(|| format!("No attendance was found on the sheet {}.", and_list(skipped))),
+        (!skipped.is_empty()).then(|| format!("No attendance was found in {}.", and_list(skipped))),
     );
     Ok(record)
 }
