@@ -40,6 +40,43 @@ fn a_pasted_stat_block_is_read_and_its_leftovers_reported() {
 }
 
 #[test]
+fn a_stat_block_reads_the_same_wherever_its_lines_were_broken() {
+    let read = |text: String| {
+        let table = Table::new("serpentine", "character add Isa\ncharacter add Fenn");
+        table.write("foes.txt", text);
+        table.ok("foe import foes.txt");
+        ["Maro Quill", "Eel Cultist", "The Eel"].map(|name| sheet(&table, name))
+    };
+    let whole = format!("{HERO}\n{FOES}");
+    let expected = read(whole.clone());
+    for width in 26..=70 {
+        let broken = whole.lines().map(|line| {
+            line.split(' ').fold(String::new(), |text, word| {
+                let used = text.lines().last().map_or(0, |last| last.chars().count());
+                text + if used + word.len() > width { "\n" } else { " " } + word
+            })
+        });
+        assert_eq!(read(broken.collect::<Vec<_>>().join("\n")), expected, "at {width} columns");
+    }
+}
+
+#[test]
+fn a_sheet_may_have_a_stat_a_line_under_headings() {
+    let table = Table::new("serpentine", "");
+    table.write(
+        "hero.txt",
+        "Brannock\nHealth 12 / Morale 6 | Armour: 2\nGeneral Abilities\nAthletics 6 (Damage +2)\nRowing 3\n\
+        Investigative Abilities\n- Charm\n- Lamp Lore 1\n",
+    );
+    let report = table.run("character import hero.txt").err;
+    has(&report, "Line 4 not used: Damage +2 note: Line 7 not used: Charm");
+    assert_eq!(
+        sheet(&table, "Brannock")["sheet"],
+        json!({ "health": 12, "morale": 6, "armor": 2, "athletics": 6, "general:rowing": 3, "investigative:lamp-lore": 1 })
+    );
+}
+
+#[test]
 fn foes_come_from_stat_blocks_or_toml() {
     let table = Table::new("serpentine", "character add Isa\ncharacter add Fenn");
     table.write("foes.txt", FOES);
