@@ -68,10 +68,12 @@ impl Session {
     ) -> Result<()> {
         let file = NewFile::new(path)?;
         (self.book, self.grammar) = (Some(Book::new(file.start_log()?)), None);
+        // It must outlive the connection, as Windows cannot remove a file that is open.
+        let mut file = Some(file);
         let result = self.transact(work, |session| {
             session.book()?.commit()?;
             session.book = None;
-            if keep {
+            if let Some(file) = file.take_if(|_| keep) {
                 return file.keep();
             }
             session.say_it_was_a_dry_run();

@@ -1,4 +1,4 @@
-use crate::support::{Table, bodies, has, project_file};
+use crate::support::{Table, bodies, has};
 use serde_json::json;
 
 #[test]
@@ -57,9 +57,12 @@ fn a_salt_changes_the_dice_and_is_taken_once_a_seal() {
 #[cfg(unix)]
 #[test]
 fn a_revealed_roll_is_recomputed_with_shell_tools_alone() {
-    let recipe = std::fs::read_to_string(project_file("templates/check-a-roll.sh")).unwrap();
+    let recipe =
+        std::fs::read_to_string(crate::support::project_file("templates/check-a-roll.sh")).unwrap();
     assert!(
-        std::fs::read_to_string(project_file("docs/log-format.md")).unwrap().contains(&recipe),
+        std::fs::read_to_string(crate::support::project_file("docs/log-format.md"))
+            .unwrap()
+            .contains(&recipe),
         "the docs give this recipe"
     );
     let table = Table::new(

@@ -1,4 +1,4 @@
-use crate::support::{LOG, Table, has};
+use crate::support::{LOG, Table};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rusqlite::Connection;
@@ -96,7 +96,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
         let ran =
             Table::finish(table.program("bash").args(["-c", &script, crate::support::BINARY]), "");
         assert_eq!((ran.code, ran.out.as_str()), (1, ""), "{line}");
-        has(&ran.err, "disk");
+        crate::support::has(&ran.err, "disk");
         assert!(table.receipt() == receipt && !table.path("copy.db").exists(), "{line}");
     }
     table.script("roll d6\naudit");
@@ -108,7 +108,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
             .output()
             .unwrap();
         assert_eq!(full.status.code(), Some(1));
-        has(&String::from_utf8_lossy(&full.stderr), "free some space");
+        crate::support::has(&String::from_utf8_lossy(&full.stderr), "free some space");
     }
 }
 

@@ -5,6 +5,8 @@ mod audit;
 mod dice;
 mod disputes;
 mod docs;
+#[cfg(unix)]
+mod examples;
 mod faults;
 mod files;
 mod forgery;

@@ -132,7 +132,9 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn the_demo_settles_a_dispute_and_can_be_run_twice() {
     let table = Table::empty();
-    let shown = table.ok("demo");
+    // Windows writes its paths with backslashes.
+    let demo = || table.ok("demo").replace('\\', "/");
+    let shown = demo();
     assert_fits(&shown);
     [
         "leaving Fenn Tallow dead",
@@ -144,7 +146,7 @@ fn the_demo_settles_a_dispute_and_can_be_run_twice() {
     .iter()
     .for_each(|part| has(&shown, part));
     assert_eq!(shown.matches("The audit found nothing wrong").count(), 2);
-    has(&table.ok("demo"), "rollbook-demo/again-2/the-drowned-bell/site/index.html");
+    has(&demo(), "rollbook-demo/again-2/the-drowned-bell/site/index.html");
     let page = |folder: &str| {
         table.read(&format!("rollbook-demo/{folder}the-drowned-bell/wiki/talk.wiki"))
     };

@@ -5,7 +5,10 @@ use crate::text::clean_optional;
 
 /// Take back the last action; nothing is deleted
 #[derive(clap::Args)]
-#[command(visible_alias = "u", after_help = "Example: rollbook undo --why \"wrong target\"")]
+#[command(
+    visible_alias = "u",
+    after_help = "Example: rollbook undo --from 12 --why \"wrong target\""
+)]
 pub struct Undo {
     /// Take back this action and all after it
     #[arg(long, value_name = "N", value_parser = action_number, conflicts_with = "only")]
