@@ -34,6 +34,17 @@ impl Roster<'_> {
         } else if self.stints.len() >= limits::ENTRIES {
             refuse!("that is over the limit of 1,000 players"; "check that the names are where they should be");
         }
+        // A heading such as "Ana (Isaura)" names the character too.
+        if let Some(player) =
+            typed.split_once(" (").and_then(|(name, _)| self.state.player_called(name))
+        {
+            self.notices.push(format!(
+                "{typed} is taken to be {}. If not, undo and correct the file.",
+                player.name
+            ));
+            self.ids.insert(folded, player.id);
+            return Ok(player.id);
+        }
         let name: text::Word = text::clean_name(&typed.replace(['\n', '\t'], " "))?.into();
         let known = self
             .state

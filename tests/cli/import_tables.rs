@@ -12,7 +12,7 @@ fn one_record_saved_in_many_ways() {
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect();
-    let files: [(&str, &[u8]); 19] = [
+    let files: [(&str, &[u8]); 21] = [
         ("a.csv", "3/3/2016,Player,3/17/2016\n1E+00,Ivo,0.0\n0,Una,１\n1,Zoé,1".as_bytes()),
         ("a.csv", "Date,Ivo,Una,Zoé\n2016-03-03,x,no,x\n2016-03-17,no,x,x".as_bytes()),
         ("a.csv", "\u{FEFF}Spring;;;\r\nPrinted;2016-04-01;;\r\n;;;\r\nDate;Ivo;Una;Zoé\r\n03.03.2016;✓;✗;Yes\r\n\r\n17.03.2016;N;Y;present\r\nTotal;1;1;2\r\n".as_bytes()),
@@ -31,6 +31,8 @@ fn one_record_saved_in_many_ways() {
         ("a.txt", "Spring\n\nDate         Ivo   Una   Zoé\n-----------  ----  ----  ---\n3 Mar 2016   x     away  x\n17 Mar 2016  away  x     x\n".as_bytes()),
         ("a.txt", "      2016-03-03  2016-03-17\nIvo   yes         no\nUna   no          yes\nZoé   yes         yes\n".as_bytes()),
         ("a.csv", "Timestamp,Name,Attending?\n2016-03-03 19:00:00,Ivo,Yes\n2016-03-03 19:01:00,Una,No\n2016-03-03 19:02:00,Zoé,Yes\n2016-03-17 19:00:00,Ivo,No\n2016-03-17 19:01:00,Una,Yes\n2016-03-17 19:02:00,Zoé,Yes".as_bytes()),
+        ("a.csv", "Date,Ivo,Una,Zoé\n2016-03-03,Y (brought cake),N - sick,remote\n2016-03-17,\"no, working\",Y,x".as_bytes()),
+        ("a.csv", "Date,Player 1,Player 2,Player 3\n2016-03-03,Ivo,Zoé,\n2016-03-17,Una,Zoé,".as_bytes()),
         ("a.xlsx", &workbook()),
     ];
     for (name, bytes) in files {
@@ -161,4 +163,12 @@ fn a_drawn_table_never_moves_a_mark_to_another_player() {
     let table = Table::new("generic", "");
     table.write("a.wiki", "{|\n! Date !! Ivo !! Una\n|-\n| 3 Mar 2016 || rowspan=2 | no || x\n|-\n| 17 Mar 2016 || x\n|}");
     table.refused("import a.wiki", "line 4 has a merged cell");
+}
+
+#[test]
+fn a_heading_may_name_the_character_and_a_mark_may_say_late() {
+    let grid = "Date,Ivo (Kel),Una,Notes\n2016-03-03,x (20 min late),x,No - it rained";
+    let (table, report) = imported("Ivo Una", "a.csv", grid, "");
+    assert_eq!(nights(&table), ["2016-03-03 played Una/Ivo// No - it rained"]);
+    has(&report, "Ivo (Kel) is taken to be Ivo");
 }

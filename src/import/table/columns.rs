@@ -5,7 +5,7 @@ use crate::import::clauses::Reader;
 use crate::text::names;
 use unicode_normalization::UnicodeNormalization;
 
-const PRESENT: &str = "x tick ✓ ✔ ☑ ✅ √ • + y yes true t p present here in attended came ok ja oui si sí wahr vrai verdadero";
+const PRESENT: &str = "x tick ✓ ✔ ☑ ✅ √ • + y yes true t p present here in attended came remote online ok ja oui si sí wahr vrai verdadero";
 const AWAY: &str = "cross ✗ ✘ ❌ ☐ n no false f a away absent out missed sick ill excused nein non falsch faux falso";
 const BLANK: &str = "- – — n/a na #n/a null nan none \\n";
 const TOTALS: &str = "total totals sum count attended missed came attendance average percent percentage % subtotal grandtotal";
@@ -39,6 +39,23 @@ pub fn cell(text: &str) -> Option<Cell> {
     })
 }
 
+/// As `cell`, where a remark may follow the mark: "x (late)", "no - sick".
+pub fn remarked(text: &str) -> Option<Cell> {
+    let after_a_mark = || {
+        let (mark, remark) =
+            [" (", " - ", " – ", ", "].iter().find_map(|gap| text.split_once(gap))?;
+        let is_late = remark
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.eq_ignore_ascii_case("late"));
+        match cell(mark)? {
+            Cell::Marked(Mark::Present) if is_late => Some(Cell::Marked(Mark::Late)),
+            Cell::Blank => None,
+            marked => Some(marked),
+        }
+    };
+    cell(text).or_else(after_a_mark)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Role {
     Player,
@@ -59,8 +76,8 @@ pub fn is_total(label: &str) -> bool {
 pub fn role(heading: &str, cells: &[&str], reader: &Reader) -> Role {
     let filled: Vec<&str> =
         cells.iter().copied().filter(|text| cell(text) != Some(Cell::Blank)).collect();
-    let marks = filled.iter().filter(|text| cell(text).is_some()).count();
-    let all_marks = marks == filled.len() && marks > 0;
+    let marks = filled.iter().filter(|text| remarked(text).is_some()).count();
+    let all_marks = marks > 0 && filled.iter().all(|text| cell(text).is_some());
     let worded = all_marks
         && filled.iter().any(|text| {
             text.starts_with(char::is_alphabetic) && cell(text) != Some(Cell::Cancelled)
@@ -89,6 +106,10 @@ pub fn role(heading: &str, cells: &[&str], reader: &Reader) -> Role {
         "late" if !numeric => Role::Listing(Mark::Late),
         "players" | "present" | "away" | "absent" | "late" => Role::PassedOver,
         folded if is_total(heading) || among(PASSED_OVER, folded) => Role::PassedOver,
+        // Seats, as in "Player 1", each hold a name.
+        folded if marks == 0 && folded.trim_end_matches(char::is_numeric) == "player" => {
+            Role::Listing(Mark::Present)
+        }
         _ if filled.is_empty() || marks * 2 > filled.len() => Role::Player,
         _ => Role::NotUnderstood,
     }

@@ -9,7 +9,7 @@ use super::{Entry, Options, Record, Said};
 use crate::error::{Error, Result};
 use crate::event::Mark;
 use crate::text::{and_list, count, dates, excerpt};
-use columns::{Cell, Role, cell, is_total, role};
+use columns::{Cell, Role, cell, is_total, remarked, role};
 use layout::{Turned, serial_date, turn};
 
 pub fn no_table() -> Error {
@@ -190,7 +190,8 @@ impl TableReading<'_> {
         let mut blank: Vec<&str> = Vec::new();
         for (column, &(_, text)) in self.table.rows[row].iter().enumerate() {
             let heading = self.table.rows[self.header][column].1;
-            match (self.roles[column], cell(text)) {
+            let role = self.roles[column];
+            match (role, if role == Role::Player { remarked(text) } else { cell(text) }) {
                 (Role::PassedOver | Role::NotUnderstood, _) => {}
                 (Role::Player, Some(Cell::Blank)) => blank.push(heading),
                 (Role::Mark, Some(Cell::Blank)) => own_mark = Some(Mark::Unknown),
