@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 use crate::rules::{self, RuleSet};
-use crate::text::names;
+use crate::text::{names, or_list};
 use clap::error::ErrorKind;
 use std::fmt::Write;
 
@@ -102,7 +102,9 @@ pub fn misuse(parser: &clap::Command, fault: &clap::Error, words: &[String]) -> 
         command.get_after_help().map(|example| format!("\n{example}")).unwrap_or_default();
     let cause = std::error::Error::source(fault).and_then(|cause| cause.downcast_ref::<Error>());
     let commands =
-        command.get_subcommands().map(clap::Command::get_name).filter(|name| *name != "help");
+        || command.get_subcommands().map(clap::Command::get_name).filter(|name| *name != "help");
+    let is_begun = |name: &&str| rest.first().is_some_and(|word| name.starts_with(word.as_str()));
+    let begun: Vec<&str> = commands().filter(is_begun).collect();
     let flags: Vec<String> = command
         .get_arguments()
         .filter_map(|flag| Some(format!("--{}", flag.get_long()?)))
@@ -121,12 +123,13 @@ pub fn misuse(parser: &clap::Command, fault: &clap::Error, words: &[String]) -> 
             Some("put a text of several words in double quotes, and a value after its flag".into())
         }
         (_, _, word) if command.has_subcommands() && command.get_name() != parser.get_name() => {
-            names::unknown("command", word.map_or("", String::as_str), commands)
+            names::unknown("command", word.map_or("", String::as_str), commands())
                 .remedy()
                 .map(String::from)
         }
+        (_, _, Some(_)) if !begun.is_empty() => Some(format!("did you mean {}?", or_list(&begun))),
         (_, _, word) => word
-            .and_then(|word| names::nearest(word, commands))
+            .and_then(|word| names::nearest(word, commands()))
             .map(|name| format!("did you mean {name}?")),
     };
     let path: String =

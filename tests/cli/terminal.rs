@@ -168,3 +168,8 @@ fn a_slip_gets_the_nearest_word_and_an_example() {
     table.refused("attack Vex Orc --spend 1", "add --with sorcery");
     has(&table.ok("attack Vex Orc -w sorc"), "with Sorcery");
 }
+
+#[test]
+fn the_start_of_several_commands_names_them() {
+    has(&Table::new("generic", "").fails("pl list", 2), "did you mean player or play?");
+}
