@@ -7,6 +7,8 @@ pub const EXPRESSION_CHARS: usize = 1_000;
 pub const NAME_CHARS: usize = 100;
 pub const TEXT_BYTES: usize = 64 * 1024;
 pub const FILE_BYTES: u64 = 64 * 1024 * 1024;
+/// Some hundreds of pasted stat blocks.
+pub const STAT_BLOCK_BYTES: usize = 256 * 1024;
 /// Any number that is typed: a pool, a spend, a modifier.
 pub const NUMBER: i32 = 1_000_000;
 /// A running total, such as a pool after many adjustments.

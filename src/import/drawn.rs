@@ -2,7 +2,7 @@
 
 use super::cells::{Grid, MOST_CELLS};
 use super::markup;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::text::dates;
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
@@ -30,7 +30,7 @@ fn wiki_words(text: &str) -> String {
 
 /// Each `{| ... |}`, named by its line.
 pub fn wiki_tables(text: &str) -> Result<Vec<(String, Grid)>> {
-    let mut tables = Vec::new();
+    let (mut tables, mut held) = (Vec::new(), 0);
     let mut open: Option<Vec<(usize, Vec<String>)>> = None;
     for (number, line) in (1..).zip(markup::without_comments(text).lines().map(str::trim)) {
         let Some(rows) = &mut open else {
@@ -54,9 +54,13 @@ pub fn wiki_tables(text: &str) -> Result<Vec<(String, Grid)>> {
                     return Err(Error::new(format!("line {number} has a merged cell"))
                         .hint("give every row a cell of its own in each column"));
                 }
-                let row = &mut rows[last].1;
+                let (row, columns) = (&mut rows[last].1, span(attributes, "colspan").max(1));
+                held += columns;
+                if held > MOST_CELLS {
+                    refuse!("its tables are over the limit of 4,000,000 cells"; "copy the attendance to a file of its own");
+                }
                 row.push(wiki_words(words));
-                row.resize(row.len() + span(attributes, "colspan").max(1) - 1, String::new());
+                row.resize(row.len() + columns - 1, String::new());
             }
         } else if let Some(cell) = rows[last].1.last_mut() {
             cell.push_str(format!("\n{}", wiki_words(line)).trim_end());

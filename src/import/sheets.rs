@@ -1,6 +1,7 @@
 //! Character and foe sheets in files: TOML for any game, or the game's own stat blocks.
 
 use crate::error::{Error, Result, refuse};
+use crate::limits;
 use crate::rules::sheet::{self, Read, Sheet};
 use crate::rules::{self, RuleSet};
 use crate::state::{Figure, State};
@@ -25,6 +26,9 @@ pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
             let mut reader = Toml { file, text, state, rules, foe, read: Read::default() };
             reader.document(table.get_ref())?;
             reader.read
+        }
+        Err(_) if text.len() > limits::STAT_BLOCK_BYTES && !file.ends_with(".toml") => {
+            refuse!("{file} is over the limit of 256 KiB for stat blocks"; "paste the ones that you need into a file of their own")
         }
         Err(fault) => match rules
             .read_stat_blocks(text)
@@ -89,7 +93,7 @@ fn scalar(value: &DeValue<'_>) -> Option<String> {
 
 impl Toml<'_> {
     fn unused(&mut self, offset: usize, why: &str) {
-        if self.read.unused.len() < crate::limits::ENTRIES {
+        if self.read.unused.len() < limits::ENTRIES {
             let (number, line) = line_at(self.text, offset);
             self.read.unused.push((number, format!("{} ({why})", text::excerpt(line, 60))));
         }
@@ -128,10 +132,10 @@ impl Toml<'_> {
                 ("name", Some(name), _) => sheet.name = name,
                 ("player", Some(player), _) if !self.foe => sheet.player = Some(player),
                 ("count", Some(count), _) if self.foe => {
-                    sheet.count = Some(self.located(
-                        offset,
-                        sheet::within(&count, &(1..=crate::limits::COPIES as i32)),
-                    )? as u32);
+                    sheet.count = Some(
+                        self.located(offset, sheet::within(&count, &(1..=limits::COPIES as i32)))?
+                            as u32,
+                    );
                 }
                 (group, _, DeValue::Table(inner)) => {
                     let prefix = if GROUPS.contains(&group) {

@@ -174,8 +174,12 @@ fn input_past_each_limit_is_refused_by_name() {
     let table = long_log(0);
     std::fs::File::create(table.path("huge.csv")).unwrap().set_len(64 * 1024 * 1024 + 1).unwrap();
     table.write("long.txt", format!("note {}", "a".repeat(65_537)));
+    table.write("blocks.txt", "a".repeat(256 * 1024 + 1));
+    table.write("wide.wiki", format!("{{|\n{}", "| colspan=100 | x\n".repeat(40_001)));
     for (line, limit) in [
-        ("roll 1001d6".to_owned(), "limit of 1,000 dice"),
+        ("foe import blocks.txt".to_owned(), "limit of 256 KiB"),
+        ("import wide.wiki".into(), "limit of 4,000,000 cells"),
+        ("roll 1001d6".into(), "limit of 1,000 dice"),
         ("roll 900d2!".into(), "limit of 1,000 dice"),
         ("roll d1000001".into(), "limit of 1,000,000 sides"),
         (format!("roll {}1{}", "(".repeat(33), ")".repeat(33)), "limit of 32"),
