@@ -172,3 +172,11 @@ fn a_heading_may_name_the_character_and_a_mark_may_say_late() {
     assert_eq!(nights(&table), ["2016-03-03 played Una/Ivo// No - it rained"]);
     has(&report, "Ivo (Kel) is taken to be Ivo");
 }
+
+#[test]
+fn a_mark_that_could_head_a_total_hides_no_mistyped_date() {
+    let grid = "Date,Ivo,Una\n2016-03-03,came,missed\n2016-03-xx,attended,missed\n2016-03-17,came,came\nAttended,2,1\nMissed,0,1";
+    let (_, report) = imported("", "a.csv", grid, "");
+    has(&report, "Line 3 not read");
+    assert_eq!(report.matches("not read").count(), 1, "{report}");
+}

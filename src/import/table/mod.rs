@@ -150,7 +150,7 @@ impl TableReading<'_> {
                 self.record.entries.push(Entry { place: table.night_place(row), date, said });
             } else if !repeats_header
                 && cells.iter().any(|(_, text)| !text.is_empty())
-                && !cells.iter().any(|(_, text)| is_total(text))
+                && !self.is_totals(cells)
             {
                 let why = if label.is_empty() {
                     "it has no date".into()
@@ -161,6 +161,16 @@ impl TableReading<'_> {
             }
         }
         self.add_notices();
+    }
+
+    /// Under a player, "attended" or "missed" is a mark and not a total's label.
+    fn is_totals(&self, cells: &[(usize, &str)]) -> bool {
+        let is_a_mark =
+            |role: &Role, text| matches!(role, Role::Player | Role::Mark) && cell(text).is_some();
+        cells
+            .iter()
+            .zip(&self.roles)
+            .any(|(&(_, text), role)| is_total(text) && !is_a_mark(role, text))
     }
 
     fn add_notices(&mut self) {
