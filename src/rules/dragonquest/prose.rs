@@ -153,7 +153,7 @@ pub fn topics(state: &State) -> Vec<Topic> {
     topics.push(topic(
         "Ranged aim",
         &[],
-        &["A pulse spent aiming gives the following shot +20, and  ", aim, "."],
+        &["A pulse spent aiming gives the following shot +20, and ", aim, "."],
     ));
     topics.push(topic("Aimed blows", &[], &[AIMED_BLOWS, read_as]));
     topics.push(topic("Damage", &[], &[DAMAGE]));
