@@ -10,7 +10,7 @@ mod redoing;
 mod setup;
 
 pub use command::*;
-pub use record::{no_such_action, not_a_secret};
+pub use record::{no_such_action, require_concealed};
 
 use crate::error::Result;
 use crate::event::Event;
@@ -70,7 +70,7 @@ pub fn decide(state: &State, command: &Command, outside: Outside<'_>) -> Result<
         Command::FightEnd {} => fights::end(d),
         Command::Undo { from, only, why } => record::undo(d, *from, *only, why.as_ref()),
         Command::Amend { at } => record::amend(d, *at),
-        Command::Reveal { action } => record::reveal(d, *action),
+        Command::Reveal { action } => require_concealed(d.outside.history, *action),
         Command::Dispute { action, text, by } => record::dispute(d, *action, text, *by),
         Command::Comment { action, text, by } => record::comment(d, *action, text, *by),
         Command::Ruling { action, verdict, text } => record::rule(d, *action, *verdict, text),

@@ -3,16 +3,11 @@
 use crate::error::{Error, Result, refuse};
 use crate::event::{Actor, Commented, Disputed, Ruled, Undone, Verdict};
 use crate::rules::Draft;
-use crate::state::Precis;
+use crate::state::{History, Precis};
 
 pub fn no_such_action(number: u64) -> Error {
     Error::new(format!("there is no action #{number}"))
         .hint("find its number with `rollbook log --last 20`")
-}
-
-pub fn not_a_secret(number: u64) -> Error {
-    Error::new(format!("action #{number} is not a secret"))
-        .hint("list the secrets with `rollbook log --kind concealed`")
 }
 
 fn precis(draft: &Draft<'_>, number: u64) -> Result<Precis> {
@@ -88,10 +83,11 @@ pub fn amend(draft: &mut Draft<'_>, at: u64) -> Result<()> {
     Ok(())
 }
 
-pub fn reveal(draft: &mut Draft<'_>, number: u64) -> Result<()> {
-    if !precis(draft, number)?.concealed {
-        return Err(not_a_secret(number));
-    } else if draft.outside.history.is_revealed(number)? {
+/// Refuses any action but a secret that has not been revealed.
+pub fn require_concealed(history: &dyn History, number: u64) -> Result<()> {
+    if !history.precis(number)?.ok_or_else(|| no_such_action(number))?.concealed {
+        refuse!("action #{number} is not a secret"; "list the secrets with `rollbook log --kind concealed`");
+    } else if history.is_revealed(number)? {
         refuse!("action #{number} has been revealed already"; "see it with `rollbook explain {number}`");
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Rolls and notes behind the screen: the chain holds only a digest until they are revealed.
 
 use super::Past;
-use crate::campaign::{Command, not_a_secret};
+use crate::campaign::{Command, require_concealed};
 use crate::dice::key::Seed;
 use crate::error::{Error, Result};
 use crate::event::{self, Concealed, Event, Revealed};
@@ -40,9 +40,7 @@ pub(super) fn conceal(
 
 /// What a concealed action hides, for the GM's eyes. Nothing is logged.
 pub fn peek(past: &Past<'_>, action: u64) -> Result<Vec<Event>> {
-    if !past.action(action)?.has("concealed") {
-        return Err(not_a_secret(action));
-    }
+    require_concealed(past, action)?;
     let opened = past.log.secret(action)?.and_then(|payload| open(&payload));
     opened.map(|(_, events)| events).ok_or_else(|| not_held(action))
 }

@@ -105,4 +105,6 @@ fn only_the_gm_can_read_a_secret_again_and_that_logs_nothing() {
     assert_eq!(table.receipt(), receipt);
     table.refused("reveal 6 --peek", "not a secret");
     shared(&table).refused("reveal 4 --peek", "does not hold the secret");
+    table.ok("reveal 4");
+    table.refused("reveal 4 --peek", "revealed already");
 }
