@@ -93,13 +93,16 @@ impl Turned<'_> {
             .filter(move |&row| row != header)
     }
 
+    /// The file's line that a cell is on.
     pub fn place(&self, row: usize, column: usize) -> Place {
-        let line = self.rows[row][column].0;
-        let cells = self.rows.iter().flatten().filter(|(on, _)| *on == line).map(|(_, text)| *text);
-        Place { line, text: excerpt(&cells.take(20).collect::<Vec<_>>().join(" | "), 200) }
+        let cells: Vec<&str> = match self.was_across {
+            true => self.rows.iter().take(20).map(|cells| cells[column].1).collect(),
+            false => self.rows[row].iter().take(20).map(|(_, text)| *text).collect(),
+        };
+        Place { line: self.rows[row][column].0, text: excerpt(&cells.join(" | "), 200) }
     }
 
-    /// As `place`, without searching the table.
+    /// A night, by its date alone.
     pub fn night_place(&self, row: usize) -> Place {
         let (line, text) = self.rows[row][self.column];
         Place { line, text: text.into() }

@@ -120,12 +120,7 @@ struct TableReading<'a> {
 
 impl TableReading<'_> {
     fn unread(&mut self, row: usize, column: usize, why: String) {
-        let place = if self.record.unread.len() < 200 {
-            self.table.place(row, column)
-        } else {
-            self.table.night_place(row)
-        };
-        self.record.unread.push((place, why));
+        self.record.unread.push((self.table.place(row, column), why));
     }
 
     fn read(&mut self) {
