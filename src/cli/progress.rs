@@ -3,6 +3,9 @@
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::time::Duration;
 
+/// Going through this many events takes long enough to show.
+pub const MANY_EVENTS: u64 = 50_000;
+
 fn styled(bar: ProgressBar, template: &str, doing: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| bar.style());
     bar.with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)

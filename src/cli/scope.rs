@@ -3,7 +3,7 @@
 use crate::error::{Result, refuse};
 use crate::event::FigureId;
 use crate::replay::Past;
-use crate::rules::{self};
+use crate::rules;
 use crate::state::{History, State};
 use crate::text::Word;
 use crate::text::dates::{self, Date};

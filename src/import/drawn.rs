@@ -2,7 +2,7 @@
 
 use super::cells::{Grid, MOST_CELLS};
 use super::markup;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::text::dates;
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
@@ -50,11 +50,10 @@ pub fn wiki_tables(text: &str) -> Result<Vec<(String, Grid)>> {
             let cells =
                 if line.starts_with('!') { cells.replace("!!", "||") } else { cells.into() };
             for (attributes, words) in cells.split("||").map(attributes) {
-                if span(attributes, "rowspan") > 1 || span(attributes, "colspan") > WIDEST {
-                    return Err(Error::new(format!("line {number} has a merged cell"))
-                        .hint("give every row a cell of its own in each column"));
-                }
                 let (row, columns) = (&mut rows[last].1, span(attributes, "colspan").max(1));
+                if span(attributes, "rowspan") > 1 || columns > WIDEST {
+                    refuse!("line {number} has a merged cell"; "give every row a cell of its own in each column");
+                }
                 held += columns;
                 if held > MOST_CELLS {
                     refuse!("its tables are over the limit of 4,000,000 cells"; "copy the attendance to a file of its own");

@@ -3,7 +3,7 @@
 use super::clauses::Reader;
 use super::markup::{self, Indent};
 use super::{Entry, Place, Record, Said, roster};
-use crate::text::dates::{self, Order, YEARS};
+use crate::text::dates::{self, YEARS};
 use crate::text::names;
 use chrono::Datelike;
 
@@ -25,7 +25,7 @@ const OTHER: [&str; 7] =
 pub fn day_listed(line: &str) -> Option<(u32, u32)> {
     let (written, _) = dates::leading(&markup::plain(markup::bullet(line).1, true))?;
     // A leap year has every day.
-    let date = written.in_year(2000, written.proves().unwrap_or(Order::DayFirst))?;
+    let date = written.in_year(2000, written.order())?;
     Some((date.month(), date.day()))
 }
 

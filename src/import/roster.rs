@@ -28,9 +28,8 @@ fn read_stints(mut text: &str) -> Option<Vec<Stint>> {
     let mut stints: Vec<Stint> = Vec::new();
     while !text.trim().is_empty() {
         let (written, rest) = dates::leading(eat(text, &["from", "until"])?)?;
-        let date = written
-            .in_year(written.year?, written.proves().unwrap_or(dates::Order::DayFirst))
-            .filter(|_| !written.is_ambiguous());
+        let date =
+            written.in_year(written.year?, written.order()).filter(|_| !written.is_ambiguous());
         match (eat(text, &["from"]), stints.last_mut()) {
             (Some(_), _) => stints.push(Stint { from: Some(date?), until: None }),
             (None, Some(open)) => open.until = Some(date?),

@@ -74,10 +74,10 @@ fn carry_out(session: &mut Session, at: Option<u64>, words: &[String]) -> Result
     if !session.json {
         let now = session.look()?.0.state;
         views::differences(&mut session.out, ("was", &was), ("now", &now));
-        Some(views::whats_next(&now))
-            .filter(|next| !next.is_empty())
-            .iter()
-            .for_each(|next| session.out.line(next));
+        let next = views::whats_next(&now);
+        if !next.is_empty() {
+            session.out.line(&next);
+        }
     }
     Ok(())
 }

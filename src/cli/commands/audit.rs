@@ -35,7 +35,7 @@ impl Audit {
 
 fn run(session: &mut Session, receipts: &[log::Receipt]) -> Result<()> {
     let (past, mut output) = session.rows()?;
-    let progress = progress::bar("Auditing", past.tip.seq, 50_000);
+    let progress = progress::bar("Auditing", past.tip.seq, progress::MANY_EVENTS);
     let scope = Scope { receipts, seed: past.log.seed()?.map(Seed), ..Scope::default() };
     let report = audit(&past, &scope, |seq| progress.set_position(seq))?;
     drop(progress);

@@ -17,7 +17,9 @@ impl Backup {
         Plan::outside(move |session| {
             let file = NewFile::new(&self.file)?;
             let past = session.rows()?.0;
-            progress::spinning("Copying", past.tip.seq > 50_000, || past.log.back_up(&file))?;
+            progress::spinning("Copying", past.tip.seq > progress::MANY_EVENTS, || {
+                past.log.back_up(&file)
+            })?;
             let tip = log::Log::open(file.draft())?.tip()?;
             file.keep()?;
             report(session, &self.file, tip, "It is the whole file, so keep it from the players.")

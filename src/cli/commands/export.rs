@@ -35,7 +35,7 @@ impl Export {
             let failed = |cause| Error::file("write", &path, &cause);
             let mut writer =
                 std::io::BufWriter::new(std::fs::File::create(file.draft()).map_err(failed)?);
-            let progress = progress::bar("Exporting", tip.seq, 50_000);
+            let progress = progress::bar("Exporting", tip.seq, progress::MANY_EVENTS);
             for row in progress.wrap_iter(log.rows(0..=tip.seq)) {
                 writeln!(writer, "{}", row?.to_json()).map_err(failed)?;
             }

@@ -56,7 +56,7 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
 fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
     let backup = Log::open(source)?;
     let tip = backup.tip()?;
-    progress::spinning("Restoring", tip.seq > 50_000, || {
+    progress::spinning("Restoring", tip.seq > progress::MANY_EVENTS, || {
         backup.checked_rows(&tip, |_| Ok(()))?;
         backup.back_up(file).map(|()| tip)
     })

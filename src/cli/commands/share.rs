@@ -17,8 +17,10 @@ impl Share {
     pub fn plan(self) -> Result<Plan> {
         Plan::outside(move |session| {
             let Past { log, tip } = session.rows()?.0;
-            let (file, progress) =
-                (NewFile::new(&self.file)?, progress::bar("Copying", tip.seq, 50_000));
+            let (file, progress) = (
+                NewFile::new(&self.file)?,
+                progress::bar("Copying", tip.seq, progress::MANY_EVENTS),
+            );
             let copy = file.start_log()?;
             copy.begin()?;
             log.copy_events(&copy, &tip, || progress.inc(1))?;

@@ -46,6 +46,11 @@ impl Written {
         }
     }
 
+    /// The order that it proves, or else the day first.
+    pub fn order(&self) -> Order {
+        self.proves().unwrap_or(Order::DayFirst)
+    }
+
     pub fn is_ambiguous(&self) -> bool {
         self.numeric && self.proves().is_none() && self.pair.0 != self.pair.1
     }
@@ -83,7 +88,7 @@ pub fn readings(typed: &str, today: Date) -> Result<Vec<Date>> {
         dates.sort_by_key(|date| (*date - today).num_days().abs());
         dates
     };
-    let dates = in_order(written.proves().unwrap_or(Order::DayFirst));
+    let dates = in_order(written.order());
     let Some(&nearest) = dates.first() else {
         refuse!("there is no such day as {shown}"; "check the day and the month");
     };
@@ -131,7 +136,7 @@ mod tests {
 
     fn read(text: &str) -> String {
         let written = whole(text).unwrap_or_else(|| panic!("{text} is a date"));
-        let order = written.proves().unwrap_or(Order::DayFirst);
+        let order = written.order();
         written.in_year(written.year.unwrap_or(2001), order).unwrap().to_string()
     }
 
