@@ -1,14 +1,15 @@
 //! The parsers that we wrote, each as a function of any bytes, for `cargo fuzz` and for the inputs that it found.
 
-use crate::campaign::{self, Command};
-use crate::dice::hand::{Hand, Offer};
-use crate::dice::{Dice, key::Key, notation, roller};
-use crate::event::{CampaignStarted, PlayerAdded, PlayerId};
+use crate::audit::audit;
+use crate::engine::decide::{self, Command};
+use crate::engine::dice::hand::{GivenDice, Hand};
+use crate::engine::dice::{Dice, key::Key, notation, roller};
+use crate::engine::event::{CampaignStarted, PlayerAdded, PlayerId};
+use crate::engine::rules::{self, Circumstances};
+use crate::engine::state::State;
+use crate::history::{Past, Writer};
 use crate::import::{self, Options};
-use crate::log::{Log, Tip};
-use crate::replay::{Book, Past, audit::audit};
-use crate::rules::{self, Outside};
-use crate::state::State;
+use crate::store::{Log, Tip};
 use crate::text::{dates, decode, words};
 
 fn state(game: &str) -> State {
@@ -19,7 +20,7 @@ fn state(game: &str) -> State {
 }
 
 fn hand() -> Hand {
-    Hand::throwaway(Offer::default(), Key([1; 32]), 0)
+    Hand::throwaway(GivenDice::default(), Key([1; 32]), 0)
 }
 
 pub fn dice(bytes: &[u8]) {
@@ -48,13 +49,13 @@ pub fn nights(bytes: &[u8]) {
     let (state, options) = (state("generic"), Options { year: Some(2014), ..Options::default() });
     if let Ok(reading) = import::read("file", bytes, &state, &options) {
         let log = Log::in_memory();
-        let outside = Outside {
+        let circumstances = Circumstances {
             dice: &mut hand(),
             history: &Past { log: &log, tip: Tip::default() },
             anyway: None,
             again: false,
         };
-        let _ = campaign::decide(&state, &Command::Import(reading.import), outside);
+        let _ = decide::decide(&state, &Command::Import(reading.import), circumstances);
     }
 }
 
@@ -69,8 +70,8 @@ pub fn sheets(bytes: &[u8]) {
 /// As it stands, and then with its hashes made good, so that forged bodies reach the audit and the narrator.
 pub fn restore(bytes: &[u8]) {
     let _ = Log::in_memory().read_export(bytes, "file");
-    let (book, mut tip) = (Book::new(Log::in_memory()), Tip::default());
-    for mut row in String::from_utf8_lossy(bytes).lines().flat_map(crate::log::Row::from_json) {
+    let (book, mut tip) = (Writer::new(Log::in_memory()), Tip::default());
+    for mut row in String::from_utf8_lossy(bytes).lines().flat_map(crate::store::Row::from_json) {
         (row.seq, row.action) = (tip.seq + 1, tip.action + u64::from(row.kind == "declared"));
         row.hash = row.hash_after(&tip.hash);
         tip = row.tip();

@@ -1,18 +1,17 @@
 //! Rollbook is a command-line program, and its commands, JSON and log format are its interface.
 //! This library is the body of that program, and offers only [`main`].
 
-mod campaign;
+mod app;
+mod audit;
 mod cli;
-mod dice;
+mod engine;
 mod error;
-mod event;
+mod history;
 mod import;
 mod limits;
-mod log;
 mod pages;
-mod replay;
-mod rules;
-mod state;
+mod publish;
+mod store;
 mod text;
 
 #[cfg(any(test, fuzzing))]

@@ -1,9 +1,9 @@
 //! An action and the table as JSON. Released keys are never renamed or dropped.
 
-use crate::event::Event;
-use crate::replay::Step;
-use crate::rules::{self, turns};
-use crate::state::{Figure, State};
+use crate::engine::event::Event;
+use crate::engine::rules::{self, turns};
+use crate::engine::state::{Figure, State};
+use crate::history::Step;
 use serde_json::{Value, json};
 
 pub fn events(events: &[Event]) -> Value {
@@ -12,8 +12,7 @@ pub fn events(events: &[Event]) -> Value {
 
 pub fn step(step: &Step, today: &State) -> Value {
     let (action, told) = (&step.action, step.tell(today));
-    let declared =
-        json!({ "seq": action.seq, "kind": crate::event::DECLARED, "body": action.declared });
+    let declared = json!({ "seq": action.seq, "kind": crate::engine::event::DECLARED, "body": action.declared });
     let events = action
         .numbered()
         .map(|(seq, event)| json!({ "seq": seq, "kind": event.kind(), "body": event }));

@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use crate::error::{Result, refuse};
-use crate::log::{EXTENSION, Log, Tip};
+use crate::store::{EXTENSION, Log, Tip};
 use crate::text::{and_list, count, names};
 use serde_json::json;
 use std::path::{Path, PathBuf};

@@ -4,31 +4,31 @@ use super::commands::Core;
 use super::scope::Scope;
 use super::session::Session;
 use super::{help, usage};
-use crate::campaign::Command;
-use crate::dice::typed;
+use crate::engine::decide::Command;
+use crate::engine::dice::typed;
+use crate::engine::rules::{self, RuleSet};
 use crate::error::{Error, Result};
-use crate::replay::Order;
-use crate::rules::{self, RuleSet};
+use crate::history::Request;
 use crate::text::{and_list, clean_optional};
 use clap::{Arg, ArgAction, ArgMatches, FromArgMatches, Subcommand};
 
-pub type MakeOrder = Box<dyn FnOnce(&mut Scope<'_>) -> Result<Order>>;
+pub type MakeRequest = Box<dyn FnOnce(&mut Scope<'_>) -> Result<Request>>;
 type Run = Box<dyn FnOnce(&mut Session) -> Result<()>>;
 
 /// What a command comes to.
 pub enum Plan {
     /// One action. `amend`, `what-if` and `odds` take these too.
-    Order(MakeOrder),
+    Request(MakeRequest),
     Run(Run),
     /// It reaches outside the log, so a script's rollback could not take it back.
     Outside(Run),
 }
 
 impl Plan {
-    pub fn order<T: Into<Order>>(
+    pub fn order<T: Into<Request>>(
         make: impl FnOnce(&mut Scope<'_>) -> Result<T> + 'static,
     ) -> Result<Self> {
-        Ok(Self::Order(Box::new(|scope| make(scope).map(Into::into))))
+        Ok(Self::Request(Box::new(|scope| make(scope).map(Into::into))))
     }
 
     pub fn command(command: Command) -> Result<Self> {
@@ -68,13 +68,13 @@ impl Line {
                 session.output().show(|| serde_json::json!({ "help": text }), |out| out.raw(&text))
             }),
         }?;
-        let Plan::Order(make) = plan else { return Ok(plan) };
+        let Plan::Request(make) = plan else { return Ok(plan) };
         let (faces, anyway) =
             (self.dice.as_deref().map(typed::parse).transpose()?, clean_optional(self.anyway)?);
         Plan::order(move |scope| {
             let mut order = make(scope)?;
             order.dice.typed = faces.map(Into::into);
-            Ok(Order { anyway, ..order })
+            Ok(Request { anyway, ..order })
         })
     }
 }
@@ -207,9 +207,9 @@ impl Grammar {
     }
 
     /// A command that stands inside another, as in `amend attack ...`.
-    pub fn inner_order(&mut self, words: &[String]) -> Result<MakeOrder> {
+    pub fn inner_order(&mut self, words: &[String]) -> Result<MakeRequest> {
         match self.parse(words)?.plan(self.rules())? {
-            Plan::Order(make) => Ok(make),
+            Plan::Request(make) => Ok(make),
             _ => Err(Error::new("that is not a command of play")
                 .hint("give one such as attack, test, roll or spend")),
         }

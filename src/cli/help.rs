@@ -1,7 +1,7 @@
 //! Help: the commands grouped by task, and what to say when words are not a command.
 
+use crate::engine::rules::{self, RuleSet};
 use crate::error::Error;
-use crate::rules::{self, RuleSet};
 use crate::text::{names, or_list};
 use clap::error::ErrorKind;
 use std::fmt::Write;

@@ -1,6 +1,7 @@
 //! The command line. Only this module prints, reads the clock or knows the environment.
 
 mod as_json;
+mod as_typed;
 mod columns;
 mod commands;
 mod console;
@@ -13,7 +14,6 @@ mod scope;
 mod session;
 #[cfg(test)]
 mod simulation;
-mod spell;
 mod views;
 mod writing;
 

@@ -1,10 +1,10 @@
 //! What a command's words are resolved against.
 
+use crate::engine::event::FigureId;
+use crate::engine::rules;
+use crate::engine::state::{History, State};
 use crate::error::{Result, refuse};
-use crate::event::FigureId;
-use crate::replay::Past;
-use crate::rules;
-use crate::state::{History, State};
+use crate::history::Past;
 use crate::text::Word;
 use crate::text::dates::{self, Date};
 
@@ -28,7 +28,7 @@ impl Scope<'_> {
 
     /// An action, or the one that has taken its place, with a notice to say so.
     pub fn standing(&mut self, number: u64) -> Result<u64> {
-        let successor = crate::replay::amend::successor(&self.past, number)?;
+        let successor = crate::history::amend::successor(&self.past, number)?;
         self.notices
             .extend(successor.map(|now| format!("#{number} was amended, and stands as #{now}.")));
         Ok(successor.unwrap_or(number))

@@ -6,11 +6,11 @@ use super::grammar::{Grammar, Line, Plan};
 use super::scope::Scope;
 use super::usage;
 use super::writing::Written;
-use crate::dice::hand::Offer;
+use crate::engine::dice::hand::GivenDice;
+use crate::engine::rules::{self, RuleSet};
 use crate::error::{Error, ErrorKind, Result};
-use crate::log::Log;
-use crate::replay::{Book, Past};
-use crate::rules::{self, RuleSet};
+use crate::history::{Past, Writer};
+use crate::store::Log;
 use chrono::{DateTime, FixedOffset, SecondsFormat};
 use std::path::PathBuf;
 
@@ -21,11 +21,11 @@ pub struct Session {
     pub json: bool,
     pub out: Console,
     pub exit: u8,
-    pub book: Option<Book>,
+    pub book: Option<Writer>,
     /// Fixes the clock, as `ROLLBOOK_NOW` does.
     pub clock: Option<DateTime<FixedOffset>>,
     /// Whose dice the prompt asks for, and its answers so far.
-    pub prompted: Offer,
+    pub prompted: GivenDice,
     pub in_script: bool,
     pub(super) written: Written,
     pub(super) grammar: Option<Grammar>,
@@ -49,10 +49,10 @@ impl Session {
         Ok(self.now()?.to_rfc3339_opts(SecondsFormat::Secs, false))
     }
 
-    pub fn book(&mut self) -> Result<&mut Book> {
+    pub fn book(&mut self) -> Result<&mut Writer> {
         let book = match self.book.take() {
             Some(book) => book,
-            None => Book::new(Log::open(&self.path.clone().map_or_else(only_log, Ok)?)?),
+            None => Writer::new(Log::open(&self.path.clone().map_or_else(only_log, Ok)?)?),
         };
         Ok(self.book.insert(book))
     }
@@ -100,7 +100,7 @@ impl Session {
     fn rules(&mut self) -> Result<&'static dyn RuleSet> {
         let (past, _) = self.rows()?;
         match past.of_kind_in("campaign_started", 0..=2).next().transpose()? {
-            Some((_, crate::event::Event::CampaignStarted(started))) => {
+            Some((_, crate::engine::event::Event::CampaignStarted(started))) => {
                 rules::named(&started.rules)
             }
             _ => Err(past.log.damaged("its first action is missing")),
@@ -122,7 +122,7 @@ impl Session {
 
     pub fn carry_out(&mut self, line: Line) -> Result<()> {
         match line.plan(self.grammar().rules())? {
-            Plan::Order(make) => self.write(|session| session.perform(make).map(drop)),
+            Plan::Request(make) => self.write(|session| session.perform(make).map(drop)),
             Plan::Outside(_) if self.in_script => Err(usage(
                 "that command cannot be taken back, so it cannot be in a script",
                 "run it afterwards",

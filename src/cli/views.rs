@@ -2,12 +2,12 @@
 
 use super::columns::width;
 use super::console::{Console, FAINT, PLAIN, STRONG, STRUCK};
+use crate::engine::event::{Event, Mark};
+use crate::engine::rules::{self, turns};
+use crate::engine::state::{Figure, History, State};
 use crate::error::Result;
-use crate::event::{Event, Mark};
-use crate::replay::story::{self, Cast, Told};
-use crate::replay::{Done, Past, Step};
-use crate::rules::{self, turns};
-use crate::state::{Figure, History, State};
+use crate::history::story::{self, Cast, Told};
+use crate::history::{Logged, Past, Step};
 use crate::text::{and_list, capitalised, comma_list, dates, sentence};
 
 /// Undone actions that are told in full. More would bury the undo itself.
@@ -46,7 +46,7 @@ pub fn whats_next(state: &State) -> String {
 }
 
 /// A command's result, straight after it is logged.
-pub fn done(out: &mut Console, past: &Past<'_>, done: &Done) -> Result<()> {
+pub fn done(out: &mut Console, past: &Past<'_>, done: &Logged) -> Result<()> {
     let Some(step) = &done.step else {
         out.line("Nothing to change, so nothing was logged.");
         return Ok(());

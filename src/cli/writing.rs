@@ -1,12 +1,12 @@
 //! Commands that write: one transaction each, shown only once it has committed.
 
-use super::grammar::MakeOrder;
+use super::grammar::MakeRequest;
 use super::session::Session;
 use super::views;
 use crate::cli::as_json;
 use crate::error::{Result, refuse};
-use crate::log::NewFile;
-use crate::replay::{Book, Done, Order};
+use crate::history::{Logged, Request, Writer};
+use crate::store::NewFile;
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -67,7 +67,7 @@ impl Session {
         work: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let file = NewFile::new(path)?;
-        (self.book, self.grammar) = (Some(Book::new(file.start_log()?)), None);
+        (self.book, self.grammar) = (Some(Writer::new(file.start_log()?)), None);
         // It must outlive the connection, as Windows cannot remove a file that is open.
         let mut file = Some(file);
         let result = self.transact(work, |session| {
@@ -96,7 +96,7 @@ impl Session {
         let result = work(self).and_then(|()| close(self));
         let written = std::mem::take(&mut self.written);
         if result.is_err() {
-            self.book.iter_mut().for_each(Book::roll_back);
+            self.book.iter_mut().for_each(Writer::roll_back);
         } else if self.json {
             self.out.raw(&written.into_json());
         }
@@ -106,7 +106,7 @@ impl Session {
     }
 
     /// Resolves a command against the state as it is under the lock.
-    pub fn make_order(&mut self, make: MakeOrder) -> Result<Order> {
+    pub fn make_order(&mut self, make: MakeRequest) -> Result<Request> {
         // A script run from the prompt cannot stop to ask.
         let prompted = if self.in_script { Default::default() } else { self.prompted.clone() };
         let (mut scope, output) = self.look()?;
@@ -117,7 +117,7 @@ impl Session {
     }
 
     /// Logs one command and tells what came of it.
-    pub fn perform(&mut self, make: MakeOrder) -> Result<Done> {
+    pub fn perform(&mut self, make: MakeRequest) -> Result<Logged> {
         let (order, at) = (self.make_order(make)?, self.timestamp()?);
         let done = self.book()?.perform(order, &at)?;
         self.record(&done)?;
@@ -129,12 +129,12 @@ impl Session {
     }
 
     /// Keeps an action for `--json`, and passes its notices on.
-    pub fn record(&mut self, done: &Done) -> Result<()> {
+    pub fn record(&mut self, done: &Logged) -> Result<()> {
         done.notices.iter().for_each(|notice| self.out.notice(notice));
         if let Some(step) = done.step.as_ref().filter(|_| self.json) {
             let rows = self.book()?.log().action_rows(step.action.number)?;
             self.written.actions.push(step.action.number);
-            self.written.events.extend(rows.iter().map(crate::log::Row::to_json));
+            self.written.events.extend(rows.iter().map(crate::store::Row::to_json));
             if !done.hidden.is_empty() {
                 self.written.extra.insert("secret".into(), as_json::events(&done.hidden));
             }

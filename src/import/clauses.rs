@@ -2,7 +2,7 @@
 
 use super::Said;
 use super::phrases::*;
-use crate::event::Mark;
+use crate::engine::event::Mark;
 use crate::text::{dates, names};
 use std::collections::HashSet;
 

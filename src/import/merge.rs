@@ -1,11 +1,11 @@
 //! From what a file says to a command: names become players, and "all present" becomes marks.
 
 use super::{Entry, Options, Record, Said};
-use crate::campaign::{Import, ImportedNight, NewPlayer};
+use crate::engine::decide::{Import, ImportedNight, NewPlayer};
+use crate::engine::event::{Mark, PlayerId};
+use crate::engine::state::{State, Stint};
 use crate::error::{Error, Result, refuse};
-use crate::event::{Mark, PlayerId};
 use crate::limits;
-use crate::state::{State, Stint};
 use crate::text::dates::{Date, long};
 use crate::text::{self, names};
 use std::collections::{BTreeMap, HashMap};
@@ -62,7 +62,7 @@ impl Roster<'_> {
             self.notices.push(format!("{name} is taken to be a different player from {other}. If not, undo and correct the file."));
         }
         let player = PlayerId(
-            self.state.ledger.players + 1 + (self.stints.len() - self.state.players.len()) as u32,
+            self.state.counters.players + 1 + (self.stints.len() - self.state.players.len()) as u32,
         );
         let stints = if stints.is_empty() { &[Stint { from: None, until: None }] } else { stints };
         self.added.extend(stints.iter().map(|stint| {

@@ -15,10 +15,10 @@ mod table;
 pub use clauses::{reads_as_name, reads_as_summary};
 pub use list::day_listed;
 
-use crate::campaign::Import;
+use crate::engine::decide::Import;
+use crate::engine::event::Mark;
+use crate::engine::state::{State, Stint};
 use crate::error::{Result, refuse};
-use crate::event::Mark;
-use crate::state::{State, Stint};
 use crate::text::dates::{Order, Written};
 use crate::text::decode;
 

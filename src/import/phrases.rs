@@ -1,6 +1,6 @@
 //! The words that people use for attendance, and the breaks between them.
 
-use crate::event::Mark;
+use crate::engine::event::Mark;
 
 pub const CANCELLED: [&str; 8] = [
     "no game",

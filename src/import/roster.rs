@@ -2,7 +2,7 @@
 
 use super::clauses::Reader;
 use super::phrases::{eat, skip_breaks};
-use crate::state::Stint;
+use crate::engine::state::Stint;
 use crate::text::dates;
 
 /// "Roster: Ana, Ben (from 6 Jan 2015 until 3 Mar 2015)".

@@ -1,10 +1,10 @@
 //! Character and foe sheets in files: TOML for any game, or the game's own stat blocks.
 
+use crate::engine::rules::sheet::{self, Read, Sheet};
+use crate::engine::rules::{self, RuleSet};
+use crate::engine::state::{Figure, State};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::rules::sheet::{self, Read, Sheet};
-use crate::rules::{self, RuleSet};
-use crate::state::{Figure, State};
 use crate::text::{self, names};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};

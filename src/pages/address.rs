@@ -1,7 +1,7 @@
 //! Where each page lives: its title on a wiki, and its file in a folder.
 
-use crate::event::FigureId;
-use crate::state::State;
+use crate::engine::event::FigureId;
+use crate::engine::state::State;
 use crate::text::{dates::Date, dates::long, names};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

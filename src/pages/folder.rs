@@ -3,9 +3,9 @@
 use super::build::Site;
 use super::render::{self, Format};
 use super::search::Index;
+use crate::engine::state::State;
 use crate::error::{Error, Result};
-use crate::replay::Past;
-use crate::state::State;
+use crate::history::Past;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,21 +1,20 @@
 //! The campaign's wiki: one page model, rendered as MediaWiki text, HTML or Markdown.
 
 mod address;
-mod build;
+pub mod build;
 mod escape;
 mod folder;
-mod model;
-pub mod publish;
-mod render;
+pub mod model;
+pub mod render;
 mod search;
 mod split;
 
 pub use folder::write_folder;
 pub use render::Format;
 
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::replay::Past;
-use crate::state::State;
+use crate::history::Past;
 
 /// One page, by its title or the end of it: "Talk", "Attendance", a date, a character's name.
 pub fn one_page(

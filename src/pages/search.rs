@@ -1,7 +1,7 @@
 //! The HTML site's search index.
 
 use super::model::{Block, Line, Page};
-use crate::event::to_json;
+use crate::engine::event::to_json;
 
 #[derive(Default)]
 pub struct Index(String);

@@ -1,7 +1,7 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
+use crate::engine::rules::{self, sheet::split_pairs};
 use crate::error::Result;
-use crate::rules::{self, sheet::split_pairs};
 use crate::text::capitalised;
 use serde_json::json;
 

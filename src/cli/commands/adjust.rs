@@ -1,5 +1,5 @@
-use crate::campaign::{self, Command};
 use crate::cli::grammar::{Plan, action_number};
+use crate::engine::decide::{self, Command};
 use crate::error::Result;
 use crate::text::clean_text;
 
@@ -32,7 +32,7 @@ impl Adjust {
                 .map(|remark| remark.action)
                 .or(thread.as_ref().and_then(|thread| thread.ruling()))
                 .or(self.ruling);
-            Ok(Command::Adjust(campaign::Adjust {
+            Ok(Command::Adjust(decide::Adjust {
                 name,
                 pool,
                 change: self.change.trim().into(),

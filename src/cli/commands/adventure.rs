@@ -1,5 +1,5 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
 use crate::error::Result;
 
 /// End the adventure

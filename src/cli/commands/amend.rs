@@ -1,10 +1,10 @@
-use crate::cli::grammar::{MakeOrder, Plan, action_number, take_flag};
+use crate::cli::grammar::{MakeRequest, Plan, action_number, take_flag};
 use crate::cli::session::Session;
 use crate::cli::views;
-use crate::dice::typed;
+use crate::engine::dice::typed;
+use crate::engine::event::Action;
 use crate::error::Result;
-use crate::event::Action;
-use crate::replay::{Done, Step, amend};
+use crate::history::{Logged, Step, amend};
 
 /// Correct an action, keeping its dice and all that came after
 ///
@@ -22,7 +22,11 @@ pub struct Amend {
 }
 
 /// The order in `words`, or if they are only `--dice FACES`, the action's own with those faces.
-pub fn replacement(session: &mut Session, words: &[String], action: &Action) -> Result<MakeOrder> {
+pub fn replacement(
+    session: &mut Session,
+    words: &[String],
+    action: &Action,
+) -> Result<MakeRequest> {
     let mut rest = words.to_vec();
     let faces = [take_flag(&mut rest, "--dice")?, take_flag(&mut rest, "-d")?].concat();
     let ([faces], []) = (&faces[..], &rest[..]) else {
@@ -83,7 +87,7 @@ fn carry_out(session: &mut Session, at: Option<u64>, words: &[String]) -> Result
 }
 
 /// An action that came out as before takes one line.
-fn show(session: &mut Session, original: Option<&Step>, done: &Done) -> Result<()> {
+fn show(session: &mut Session, original: Option<&Step>, done: &Logged) -> Result<()> {
     session.record(done)?;
     let Some(step) = done.step.as_ref().filter(|_| !session.json) else { return Ok(()) };
     let (out, number, told) = (&mut session.out, step.action.number, step.tell(&step.after));

@@ -1,10 +1,10 @@
-use crate::campaign::{self, Command};
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
+use crate::engine::decide::{self, Command};
+use crate::engine::event::Mark;
+use crate::engine::state::NightState;
 use crate::error::{Result, refuse};
-use crate::event::Mark;
-use crate::replay::attendance::Attendance;
-use crate::state::NightState;
+use crate::history::attendance::Attendance;
 use crate::text::{clean_optional, dates::Date};
 
 /// Mark or correct a player's attendance
@@ -42,7 +42,7 @@ impl Attend {
             let (name, note) = (scope.state.find_player(&self.name)?, clean_optional(self.note)?);
             let night =
                 self.night.map_or_else(|| usual_night(scope), |typed| scope.night(&typed))?;
-            Ok(Command::Attend(campaign::Attend {
+            Ok(Command::Attend(decide::Attend {
                 name,
                 mark: self.mark,
                 night,

@@ -1,12 +1,12 @@
+use crate::audit::{Report, Scope, audit};
 use crate::cli::FINDINGS;
 use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::cli::session::Session;
-use crate::dice::key::Seed;
+use crate::engine::dice::key::Seed;
 use crate::error::Result;
-use crate::log;
-use crate::replay::audit::{Report, Scope, audit};
+use crate::store;
 use serde_json::json;
 
 const MOST_SHOWN: usize = 20;
@@ -27,13 +27,13 @@ impl Audit {
         let receipts = self
             .receipt
             .iter()
-            .map(|text| log::Receipt::parse(text))
+            .map(|text| store::Receipt::parse(text))
             .collect::<Result<Vec<_>>>()?;
         Plan::run(move |session| run(session, &receipts))
     }
 }
 
-fn run(session: &mut Session, receipts: &[log::Receipt]) -> Result<()> {
+fn run(session: &mut Session, receipts: &[store::Receipt]) -> Result<()> {
     let (past, mut output) = session.rows()?;
     let progress = progress::bar("Auditing", past.tip.seq, progress::MANY_EVENTS);
     let scope = Scope { receipts, seed: past.log.seed()?.map(Seed), ..Scope::default() };

@@ -2,7 +2,7 @@ use crate::cli::files::report;
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::error::Result;
-use crate::log::{self, NewFile};
+use crate::store::{self, NewFile};
 use std::path::PathBuf;
 
 /// Copy the whole file, seed and secrets too; safe during play
@@ -20,7 +20,7 @@ impl Backup {
             progress::spinning("Copying", past.tip.seq > progress::MANY_EVENTS, || {
                 past.log.back_up(&file)
             })?;
-            let tip = log::Log::open(file.draft())?.tip()?;
+            let tip = store::Log::open(file.draft())?.tip()?;
             file.keep()?;
             report(session, &self.file, tip, "It is the whole file, so keep it from the players.")
         })

@@ -1,14 +1,14 @@
-use crate::campaign::{Command, NewCharacter};
 use crate::cli::as_json;
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::decide::{Command, NewCharacter};
+use crate::engine::event::FigureId;
+use crate::engine::rules::sheet::{Sheet, split_pairs};
+use crate::engine::state::Figure;
 use crate::error::{Result, refuse};
-use crate::event::FigureId;
 use crate::import::sheets;
-use crate::rules::sheet::{Sheet, split_pairs};
-use crate::state::Figure;
 use crate::text::{clean_name, comma_list, decode};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -97,7 +97,7 @@ fn add(scope: &Scope<'_>, sheets: Vec<Sheet>, player: Option<&str>) -> Result<Co
             .or(sheet.player.as_deref())
             .map(|name| scope.state.find_player(name))
             .transpose()?;
-        let figure = FigureId(scope.state.ledger.figures.saturating_add(index));
+        let figure = FigureId(scope.state.counters.figures.saturating_add(index));
         Ok(NewCharacter {
             figure,
             name: sheet_name(&sheet.name)?.into(),
@@ -151,7 +151,7 @@ impl Character {
 fn show(session: &mut Session, name: Option<&str>, toml: bool) -> Result<()> {
     let (Scope { state, .. }, mut output) = session.look()?;
     let (named, rules) =
-        (name.map(|name| state.find_figure(name)).transpose()?, crate::rules::of(&state));
+        (name.map(|name| state.find_figure(name)).transpose()?, crate::engine::rules::of(&state));
     let figures: Vec<&Figure> = state
         .all_figures()
         .filter(|figure| named.map_or(!figure.foe, |id| id == figure.id))

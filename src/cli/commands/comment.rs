@@ -1,6 +1,6 @@
 use super::dispute::Remark;
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
 use crate::error::Result;
 
 /// Add to the discussion of a disputed action

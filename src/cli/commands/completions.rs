@@ -1,6 +1,6 @@
 use crate::cli::grammar::{self, Plan};
+use crate::engine::rules;
 use crate::error::Result;
-use crate::rules;
 use serde_json::json;
 
 /// Print a completion script for a shell

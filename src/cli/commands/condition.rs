@@ -1,7 +1,7 @@
-use crate::campaign::{Command, Toggle};
 use crate::cli::grammar::Plan;
+use crate::engine::decide::{Command, Toggle};
+use crate::engine::rules::{self, sheet::own_name};
 use crate::error::Result;
-use crate::rules::{self, sheet::own_name};
 use crate::text::{Word, names};
 
 /// Add or remove a condition

@@ -2,7 +2,7 @@ use super::run::command_words;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::error::{Error, Result};
-use crate::log::EXTENSION;
+use crate::store::EXTENSION;
 use crate::text::dates::Date;
 use chrono::{DateTime, TimeDelta};
 use serde_json::json;

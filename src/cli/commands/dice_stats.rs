@@ -1,10 +1,10 @@
 use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
+use crate::engine::event::Event;
 use crate::error::Result;
-use crate::event::Event;
-use crate::replay::dice_stats::{Counts, Histogram};
-use crate::replay::story::Cast;
+use crate::history::dice_stats::{Counts, Histogram};
+use crate::history::story::Cast;
 use serde_json::json;
 
 /// Show how each player's dice have fallen

@@ -1,7 +1,7 @@
-use crate::campaign::Command;
 use crate::cli::grammar::{Plan, action_number};
+use crate::engine::decide::Command;
+use crate::engine::event::Actor;
 use crate::error::Result;
-use crate::event::Actor;
 use crate::text::clean_text;
 
 #[derive(clap::Args)]

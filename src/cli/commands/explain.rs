@@ -1,18 +1,19 @@
-use crate::campaign::Command;
+use crate::audit;
 use crate::cli::as_json;
 use crate::cli::console::Console;
 use crate::cli::grammar::{Plan, action_number};
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
-use crate::cli::{spell, views};
+use crate::cli::{as_typed, views};
+use crate::engine::decide::Command;
+use crate::engine::event::{Event, FigureId, Rolled};
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::event::{Event, FigureId, Rolled};
-use crate::replay::disputes::Thread;
-use crate::replay::odds::{self, Question};
-use crate::replay::provenance::{self, Source};
-use crate::replay::story::{Cast, condition_words};
-use crate::replay::{Step, audit};
-use crate::state::State;
+use crate::history::Step;
+use crate::history::disputes::Thread;
+use crate::history::odds::{self, Question};
+use crate::history::provenance::{self, Source};
+use crate::history::story::{Cast, condition_words};
 use crate::text::{comma_list, dates::long, percent};
 use serde_json::{Value, json};
 
@@ -46,7 +47,7 @@ impl Explain {
 
 fn explain(session: &mut Session, number: u64) -> Result<()> {
     let step = session.look()?.0.past.step(number)?;
-    let declared = spell::spell(
+    let declared = as_typed::as_typed(
         &step.action.declared,
         &session.grammar().parser,
         &Cast::new([&step.before, &step.after, &step.before]),
@@ -252,7 +253,7 @@ impl Explanation<'_> {
             }
             die
         };
-        let remark = |remark: &crate::replay::disputes::Remark| json!({ "action": remark.action, "kind": remark.event.kind(), "by": remark.author(&self.cast), "text": remark.text(), "verdict": remark.verdict() });
+        let remark = |remark: &crate::history::disputes::Remark| json!({ "action": remark.action, "kind": remark.event.kind(), "by": remark.author(&self.cast), "text": remark.text(), "verdict": remark.verdict() });
         let mut all = as_json::step(self.step, today);
         let options = views::options_in_force(&self.step.before)
             .into_iter()

@@ -2,8 +2,8 @@ use crate::cli::files::report;
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::error::{Error, Result};
-use crate::log::{self, NewFile};
-use crate::replay::Past;
+use crate::history::Past;
+use crate::store::{self, NewFile};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -29,7 +29,7 @@ impl Export {
                 }
                 return Ok(());
             };
-            let replaces = log::is_export(&path)
+            let replaces = store::is_export(&path)
                 || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
             let file = if replaces { NewFile::replacing(&path) } else { NewFile::new(&path) }?;
             let failed = |cause| Error::file("write", &path, &cause);

@@ -1,9 +1,9 @@
 use super::{character::SheetFile, foe};
-use crate::campaign::{Command, FightStart};
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
+use crate::engine::decide::{Command, FightStart};
+use crate::engine::event::Event;
 use crate::error::Result;
-use crate::event::Event;
 use crate::text::{clean_name, dates::long};
 use serde_json::json;
 use std::path::PathBuf;
@@ -51,7 +51,7 @@ impl Fight {
                 Plan::order(move |scope| {
                     let sheets = file.map_or(Ok(Vec::new()), |file| file.sheets(scope, true))?;
                     let (fight, names) = (
-                        scope.state.ledger.fights.saturating_add(1),
+                        scope.state.counters.fights.saturating_add(1),
                         scope.state.find_figures(&names).map_err(|error| {
                             let remedy = format!(
                                 "{}; a title of several words goes in double quotes",
@@ -91,7 +91,7 @@ fn list(session: &mut Session) -> Result<()> {
         Some((_, Event::NightStarted(started))) => Some(started.date),
         _ => None,
     };
-    let json = |fight: &crate::replay::spans::FightSpan| {
+    let json = |fight: &crate::history::spans::FightSpan| {
         let (first, last) = (fight.actions.start(), fight.actions.end());
         json!({ "fight": fight.number, "title": fight.title, "night": night(first), "first": first, "last": last, "over": fight.over })
     };

@@ -1,11 +1,11 @@
 use super::character::{SheetFile, sheet_name};
-use crate::campaign::{Command, NewFoes};
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
+use crate::engine::decide::{Command, NewFoes};
+use crate::engine::event::FigureId;
+use crate::engine::rules::sheet::{Sheet, split_pairs};
 use crate::error::{Result, refuse};
-use crate::event::FigureId;
 use crate::limits;
-use crate::rules::sheet::{Sheet, split_pairs};
 use crate::text::names;
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -38,13 +38,13 @@ pub enum Foe {
 
 /// Gives each foe its id and its number.
 pub fn allot(scope: &Scope<'_>, sheets: Vec<Sheet>) -> Result<Vec<NewFoes>> {
-    let mut last_id = scope.state.ledger.figures;
+    let mut last_id = scope.state.counters.figures;
     let mut last_numbers: HashMap<String, u32> = HashMap::new();
     let mut groups = Vec::new();
     for Sheet { name, count, pairs, .. } in sheets {
         let (name, copies) = (sheet_name(&name)?, count.unwrap_or(1));
         if copies == 0
-            || last_id - scope.state.ledger.figures + copies.min(limits::COPIES + 1)
+            || last_id - scope.state.counters.figures + copies.min(limits::COPIES + 1)
                 > limits::COPIES
         {
             refuse!("that is outside the limit of 1 to 1,000 foes at a time"; "give another --count");

@@ -1,11 +1,11 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::cli::session::Session;
+use crate::engine::decide::Command;
+use crate::engine::event::{Event, Mark};
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::event::{Event, Mark};
 use crate::import::{self, Options};
-use crate::state::State;
 use crate::text::dates::{Order, YEARS, long};
 use crate::text::{and_list, count, decode, excerpt};
 use serde_json::json;
@@ -63,7 +63,7 @@ impl Import {
     }
 }
 
-fn describe(night: &crate::campaign::ImportedNight, state: &State) -> String {
+fn describe(night: &crate::engine::decide::ImportedNight, state: &State) -> String {
     let marked = |mark: Mark| {
         let players = night
             .marks

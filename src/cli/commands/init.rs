@@ -1,10 +1,10 @@
-use crate::campaign::Command;
 use crate::cli::files::new_path;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
-use crate::dice::key::Seed;
+use crate::engine::decide::Command;
+use crate::engine::dice::key::Seed;
+use crate::engine::rules;
 use crate::error::{Result, refuse};
-use crate::rules;
 use crate::text::clean_name;
 
 /// Start a campaign, in a new file
@@ -50,7 +50,7 @@ impl Init {
         let path = new_path(session, &title);
         let command = Command::Init { title, rules: self.rules.to_lowercase().into(), gm };
         session.create(&path, !dry_run, |session| {
-            session.book()?.plant(seed)?;
+            session.book()?.give_seed(seed)?;
             session.perform(Box::new(|_| Ok(command.into())))?;
             session.written.extra.insert("log".into(), path.to_string_lossy().into());
             if !session.json {

@@ -3,10 +3,10 @@ use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::event::{Actor, DECLARED, Event, KINDS};
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::event::{Actor, DECLARED, Event, KINDS};
-use crate::replay::Step;
-use crate::state::State;
+use crate::history::Step;
 use crate::text::{dates::long, names};
 use serde_json::json;
 use std::collections::VecDeque;
@@ -53,7 +53,7 @@ fn doer(event: &Event, step: &Step) -> Option<Actor> {
         Event::Adjusted(e) => e.figure,
         _ => return None,
     };
-    step.before.get(figure).map(crate::state::Figure::actor)
+    step.before.get(figure).map(crate::engine::state::Figure::actor)
 }
 
 fn lower_case(text: &str) -> String {

@@ -1,8 +1,8 @@
-use crate::campaign::{Command, NightStart};
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
+use crate::engine::decide::{Command, NightStart};
+use crate::engine::event::PlayerId;
 use crate::error::Result;
-use crate::event::PlayerId;
 use crate::text::{clean_optional, clean_text};
 
 /// Plan, open, close or cancel a night

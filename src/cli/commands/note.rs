@@ -1,6 +1,6 @@
 use super::roll::Maker;
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
 use crate::error::Result;
 use crate::text::clean_text;
 

@@ -1,8 +1,8 @@
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::error::{Result, refuse};
-use crate::replay::odds::{Question, odds};
-use crate::replay::story::{Cast, condition_words};
+use crate::history::odds::{Question, odds};
+use crate::history::story::{Cast, condition_words};
 use crate::text::{names::slug, percent};
 use serde_json::{Map, json};
 
@@ -30,7 +30,7 @@ fn show(session: &mut Session, words: &[String]) -> Result<()> {
     let (scope, mut output) = session.look()?;
     // People ask before their turn comes, so turn order must not stand in the way.
     let mut state = scope.state.clone();
-    crate::rules::turns::clear_the_way(&mut state);
+    crate::engine::rules::turns::clear_the_way(&mut state);
     let question = Question {
         past: scope.past,
         state: &state,

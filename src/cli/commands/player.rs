@@ -1,10 +1,10 @@
-use crate::campaign::{Command, NewPlayer};
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
+use crate::engine::decide::{Command, NewPlayer};
+use crate::engine::event::PlayerId;
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::event::PlayerId;
-use crate::state::State;
 use crate::text::{and_list, clean_name, comma_list, names};
 use serde_json::json;
 
@@ -76,7 +76,7 @@ impl Player {
 
 fn add(scope: &Scope<'_>, typed: &[String], from: Option<&str>) -> Result<Command> {
     let from = from.map(|from| scope.night(from)).transpose()?;
-    let mut last_id = scope.state.ledger.players;
+    let mut last_id = scope.state.counters.players;
     let player = |typed: &String| {
         // "Ana, Ben" is a list typed as people write one.
         let name = clean_name(typed.trim_end_matches(','))?.into();
@@ -105,7 +105,7 @@ fn characters(state: &State, id: PlayerId) -> Vec<&str> {
 
 fn list(session: &mut Session) -> Result<()> {
     let (Scope { state, .. }, mut output) = session.look()?;
-    let json = |player: &crate::state::Player| {
+    let json = |player: &crate::engine::state::Player| {
         let (name, former) = (&player.name, &player.former_names);
         json!({ "name": name, "former_names": former, "stints": player.stints, "real_dice": player.real_dice, "characters": characters(&state, player.id) })
     };

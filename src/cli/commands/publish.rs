@@ -3,7 +3,7 @@ use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::cli::session::Session;
 use crate::error::{Error, Result, refuse};
-use crate::pages::publish::{Job, Manner, Outcome, Published, Wiki, publish};
+use crate::publish::{Job, Manner, Outcome, Published, Wiki, publish};
 use crate::text::count;
 use serde_json::json;
 use std::cell::RefCell;

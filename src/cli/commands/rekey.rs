@@ -1,6 +1,6 @@
 use super::init;
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
 use crate::error::Result;
 
 /// Give a new seed to a log that has lost its own
@@ -18,7 +18,7 @@ impl Rekey {
     pub fn plan(self) -> Result<Plan> {
         Plan::outside(move |session| {
             session.write(|session| {
-                session.book()?.plant(init::seed(self.seed.as_deref())?)?;
+                session.book()?.give_seed(init::seed(self.seed.as_deref())?)?;
                 session.perform(Box::new(|_| Ok(Command::Rekey {}.into()))).map(drop)
             })
         })

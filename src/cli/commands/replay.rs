@@ -3,9 +3,9 @@ use crate::cli::console::Console;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::state::{Figure, State};
 use crate::error::Result;
-use crate::replay::Step;
-use crate::state::{Figure, State};
+use crate::history::Step;
 use crate::text::dates::long;
 use serde_json::json;
 

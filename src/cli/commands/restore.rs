@@ -2,10 +2,10 @@ use crate::cli::files::{new_path, report};
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::cli::session::Session;
+use crate::engine::event::Event;
 use crate::error::{Error, Result};
-use crate::event::Event;
-use crate::log::{self, Log, NewFile, Tip};
-use crate::replay::{Book, Past};
+use crate::history::{Past, Writer};
+use crate::store::{self, Log, NewFile, Tip};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,7 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
         .path
         .as_deref()
         .map_or_else(|| NewFile::replacing(Path::new("restored.rollbook")), NewFile::new)?;
-    let tip = if log::is_sqlite(source) {
+    let tip = if store::is_sqlite(source) {
         from_backup(source, &file)
     } else {
         from_export(source, &file)
@@ -71,7 +71,7 @@ fn from_export(source: &Path, file: &NewFile) -> Result<Tip> {
         false => Box::new(std::fs::File::open(source).map_err(failed)?),
     };
     let mut input = std::io::BufReader::new(progress.wrap_read(input));
-    let mut book = Book::new(file.start_log()?);
+    let mut book = Writer::new(file.start_log()?);
     book.begin()?;
     let name = source.display().to_string();
     // Windows PowerShell's > saves an export as UTF-16.

@@ -1,9 +1,9 @@
-use crate::campaign::Command;
 use crate::cli::grammar::{Plan, action_number};
 use crate::cli::session::Session;
 use crate::cli::{as_json, views};
+use crate::engine::decide::Command;
 use crate::error::Result;
-use crate::replay::secrets;
+use crate::history::secrets;
 use serde_json::json;
 
 /// Lay open a secret roll or note

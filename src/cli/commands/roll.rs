@@ -1,9 +1,9 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
 use crate::cli::scope::Scope;
+use crate::engine::decide::Command;
+use crate::engine::event::Actor;
 use crate::error::Result;
-use crate::event::Actor;
-use crate::replay::Order;
+use crate::history::Request;
 use crate::text::{clean_optional, clean_text};
 
 /// Roll dice
@@ -40,10 +40,10 @@ impl Maker {
         &self,
         scope: &Scope<'_>,
         command: impl FnOnce(Actor) -> Command,
-    ) -> Result<Order> {
+    ) -> Result<Request> {
         let by =
             self.by.as_ref().map_or(Ok(Actor::default()), |name| scope.state.find_actor(name))?;
-        Ok(Order { secret: self.secret, ..command(by).into() })
+        Ok(Request { secret: self.secret, ..command(by).into() })
     }
 }
 

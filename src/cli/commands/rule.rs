@@ -1,8 +1,8 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
 use crate::cli::session::Session;
+use crate::engine::decide::Command;
+use crate::engine::rules::{self, options};
 use crate::error::Result;
-use crate::rules::{self, options};
 use crate::text::{clean_optional, or_list};
 use serde_json::json;
 

@@ -1,7 +1,7 @@
-use crate::campaign::Command;
 use crate::cli::grammar::{Plan, action_number};
+use crate::engine::decide::Command;
+use crate::engine::event::Verdict;
 use crate::error::Result;
-use crate::event::Verdict;
 use crate::text::clean_text;
 
 /// Give the GM's word on an action; `adjust` carries it out

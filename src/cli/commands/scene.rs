@@ -1,5 +1,5 @@
-use crate::campaign::Command;
 use crate::cli::grammar::Plan;
+use crate::engine::decide::Command;
 use crate::error::Result;
 use crate::text::clean_name;
 

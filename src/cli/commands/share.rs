@@ -2,8 +2,8 @@ use crate::cli::files::report;
 use crate::cli::grammar::Plan;
 use crate::cli::progress;
 use crate::error::Result;
-use crate::log::NewFile;
-use crate::replay::Past;
+use crate::history::Past;
+use crate::store::NewFile;
 use std::path::PathBuf;
 
 /// Write the players' copy, without the seed or secrets

@@ -2,8 +2,8 @@ use crate::cli::as_json;
 use crate::cli::grammar::{Plan, action_number};
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::state::Figure;
 use crate::error::Result;
-use crate::state::Figure;
 
 /// Show the table: pools, wounds, tokens, and who has yet to act
 #[derive(clap::Args)]

@@ -3,8 +3,8 @@
 use crate::cli::files::logs_here;
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::state::State;
 use crate::error::Result;
-use crate::state::State;
 use serde_json::json;
 
 fn next_steps(state: &State) -> Vec<(&'static str, &'static str)> {

@@ -5,12 +5,12 @@ use crate::cli::progress;
 use crate::cli::scope::Scope;
 use crate::cli::session::Session;
 use crate::cli::views;
+use crate::engine::rules::{options, sheet};
+use crate::engine::state::State;
 use crate::error::{Result, refuse};
+use crate::history::story::{Cast, condition_words};
+use crate::history::what_if::{Alternative, Scenario, Spread};
 use crate::limits;
-use crate::replay::story::{Cast, condition_words};
-use crate::replay::what_if::{Alternative, Scenario, Spread};
-use crate::rules::{options, sheet};
-use crate::state::State;
 use crate::text::{comma_list, count, percent};
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Tab completion, from the grammar and from who is at the table.
 
-use crate::rules;
-use crate::state::State;
+use crate::engine::rules;
+use crate::engine::state::State;
 use crate::text::{names, words};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 
@@ -166,7 +166,7 @@ impl Completion {
                 })
                 .collect(),
             "DATE" => vec!["today".into(), "yesterday".into()],
-            "KIND" => crate::event::KINDS.iter().map(|kind| kind.to_string()).collect(),
+            "KIND" => crate::engine::event::KINDS.iter().map(|kind| kind.to_string()).collect(),
             other => rules.suggestions(other, state),
         })
     }

@@ -6,11 +6,11 @@ use super::commands::run::command_words;
 use super::grammar::Plan;
 use super::session::Session;
 use super::views;
-use crate::dice::hand::{Asking, Offer};
-use crate::dice::typed::{self, Typed};
+use crate::engine::dice::hand::{Asking, GivenDice};
+use crate::engine::dice::typed::{self, Typed};
+use crate::engine::rules::turns;
+use crate::engine::state::State;
 use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::rules::turns;
-use crate::state::State;
 use crate::text::{count, dates, excerpt, printable};
 use completion::Completion;
 use rustyline::error::ReadlineError;
@@ -132,7 +132,7 @@ impl Play {
         let (json, length) = (session.json, words.len());
         words.retain(|word| word != "--json");
         session.json |= words.len() < length;
-        session.prompted = Offer { asking, ..Offer::default() };
+        session.prompted = GivenDice { asking, ..GivenDice::default() };
         // The question for each die that has been answered.
         let mut asked: Vec<String> = Vec::new();
         let result = loop {
@@ -155,7 +155,7 @@ impl Play {
             asked.push(question);
             session.prompted.answers.push_back(face);
         };
-        (session.json, session.prompted) = (json, Offer::default());
+        (session.json, session.prompted) = (json, GivenDice::default());
         result
     }
 }

@@ -2,17 +2,17 @@
 
 mod player;
 
+use super::as_typed::as_typed;
 use super::session::Session;
-use super::spell::spell;
-use crate::campaign::Command;
-use crate::dice::key::Seed;
-use crate::event::Event;
-use crate::replay::audit::{Scope, audit};
-use crate::replay::story::Cast;
-use crate::replay::what_if::Scenario;
-use crate::replay::{Past, Step};
-use crate::rules;
-use crate::state::State;
+use crate::audit::{Scope, audit};
+use crate::engine::decide::Command;
+use crate::engine::dice::key::Seed;
+use crate::engine::event::Event;
+use crate::engine::rules;
+use crate::engine::state::State;
+use crate::history::story::Cast;
+use crate::history::what_if::Scenario;
+use crate::history::{Past, Step};
 use crate::text::words;
 use player::Player;
 use std::collections::{BTreeSet, HashMap};
@@ -28,7 +28,7 @@ struct Simulation {
 
 /// The table, without the counts that an undo leaves as they are.
 fn rewindable(state: &State) -> State {
-    State { ledger: Default::default(), ..state.clone() }
+    State { counters: Default::default(), ..state.clone() }
 }
 
 impl Simulation {
@@ -145,7 +145,7 @@ impl Simulation {
                 | Command::Adjust(_)
                 | Command::Condition { .. }
         ) {
-            let line = spell(
+            let line = as_typed(
                 &step.action.declared,
                 &self.session.grammar().parser,
                 &Cast::of(&step.before),

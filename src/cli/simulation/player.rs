@@ -1,7 +1,7 @@
 //! A careless table: mostly sensible commands, some illegal ones, and every kind of correction.
 
-use crate::rules::{self, turns};
-use crate::state::State;
+use crate::engine::rules::{self, turns};
+use crate::engine::state::State;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 

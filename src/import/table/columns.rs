@@ -1,6 +1,6 @@
 //! What a cell marks, and what a column is for.
 
-use crate::event::Mark;
+use crate::engine::event::Mark;
 use crate::import::clauses::Reader;
 use crate::text::names;
 use unicode_normalization::UnicodeNormalization;

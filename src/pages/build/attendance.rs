@@ -1,10 +1,10 @@
 //! The attendance grid, a year at a time.
 
 use super::Site;
-use crate::event::Mark;
+use crate::engine::event::Mark;
+use crate::engine::state::{Night, NightState, Player};
+use crate::history::attendance::mark;
 use crate::pages::model::{Block, Cell, Line, Page, Section, Table};
-use crate::replay::attendance::mark;
-use crate::state::{Night, NightState, Player};
 use crate::text::dates::{Date, short};
 use chrono::Datelike;
 

@@ -1,10 +1,10 @@
 //! The Audit page: the result, what to ask about, the dice, and how to check a roll yourself.
 
 use super::{Gathered, Site};
+use crate::audit::Report;
+use crate::history::dice_stats::Histogram;
+use crate::history::story::Cast;
 use crate::pages::model::{Block, Column, Line, Page, Section, Span, Table};
-use crate::replay::audit::Report;
-use crate::replay::dice_stats::Histogram;
-use crate::replay::story::Cast;
 use crate::text::capitalised;
 
 const MOST_CITED: usize = 30;
@@ -70,7 +70,7 @@ fn dice(histograms: &[Histogram], cast: &Cast<'_>) -> Vec<Block> {
         blocks.push(Block::Heading(owned[0].owner(cast).into()));
         for histogram in owned {
             let height = |count: f64| (count / histogram.tallest() * 100.0).round() as u32;
-            let column = |bar: &crate::replay::dice_stats::Bar| Column {
+            let column = |bar: &crate::history::dice_stats::Bar| Column {
                 label: bar.label(),
                 seen: bar.seen,
                 expected: format!("{:.1}", bar.expected),

@@ -1,12 +1,12 @@
 //! A page for each character: sheet, state, nights, fights and wounds.
 
 use super::{Gathered, Site};
-use crate::event::{Event, FigureId};
+use crate::engine::event::{Event, FigureId};
+use crate::engine::state::{Figure, State};
+use crate::history::Step;
+use crate::history::attendance::Attendance;
+use crate::history::story::{Cast, condition_words};
 use crate::pages::model::{Block, Line, Page, Section, Table};
-use crate::replay::Step;
-use crate::replay::attendance::Attendance;
-use crate::replay::story::{Cast, condition_words};
-use crate::state::{Figure, State};
 use crate::text::dates::{Date, long};
 use crate::text::{capitalised, comma_list, count};
 use std::collections::{BTreeSet, HashMap};

@@ -2,13 +2,13 @@
 
 use super::Site;
 use super::viewer::Recording;
-use crate::event::{Event, FigureId};
-use crate::log::Receipt;
+use crate::engine::event::{Event, FigureId};
+use crate::engine::state::{Fight, State};
+use crate::history::Step;
+use crate::history::story::{Cast, Told};
 use crate::pages::Format;
 use crate::pages::model::{Block, Deed, Line, Section};
-use crate::replay::Step;
-use crate::replay::story::{Cast, Told};
-use crate::state::{Fight, State};
+use crate::store::Receipt;
 use crate::text::dates::long;
 use crate::text::{Word, capitalised};
 use std::collections::BTreeMap;
@@ -142,7 +142,7 @@ impl Chronicle {
         {
             self.blocks().push(Block::Heading(format!(
                 "{} {}",
-                capitalised(crate::rules::of(site.state).round()),
+                capitalised(crate::engine::rules::of(site.state).round()),
                 fight.round
             )));
             self.fight = Some((number, fight.round));

@@ -1,9 +1,9 @@
 //! The campaign's front page.
 
 use super::{Gathered, Site};
+use crate::engine::state::{Figure, NightState};
+use crate::history::story::Cast;
 use crate::pages::model::{Block, Line, Page, Section, Table};
-use crate::replay::story::Cast;
-use crate::state::{Figure, NightState};
 use crate::text::{capitalised, count};
 use std::collections::BTreeMap;
 
@@ -70,7 +70,7 @@ fn nights(site: &Site<'_>, gathered: &Gathered) -> Vec<Block> {
 }
 
 pub fn page(site: &Site<'_>, gathered: &Gathered) -> Page {
-    let (campaign, rules) = (&site.state.campaign, crate::rules::of(site.state));
+    let (campaign, rules) = (&site.state.campaign, crate::engine::rules::of(site.state));
     let game = (!rules.options().is_empty()).then(|| Line::labelled("Game", rules.title()));
     let about = campaign
         .about

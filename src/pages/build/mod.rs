@@ -14,14 +14,14 @@ use super::address::{Address, Map};
 use super::model::{Block, Line, Page, Section, Span};
 use super::render::Format;
 use super::split::split;
+use crate::engine::event::Event;
+use crate::engine::state::State;
 use crate::error::{Error, Result};
-use crate::event::Event;
-use crate::replay::attendance::Attendance;
-use crate::replay::dice_stats::Counts;
-use crate::replay::disputes::{Thread, day_of};
-use crate::replay::spans::FightSpan;
-use crate::replay::{self, Past};
-use crate::state::State;
+use crate::history::attendance::Attendance;
+use crate::history::dice_stats::Counts;
+use crate::history::disputes::{Thread, day_of};
+use crate::history::spans::FightSpan;
+use crate::history::{self, Past};
 use crate::text::dates::{Date, long};
 use crate::text::names;
 use chronicle::Chronicle;
@@ -151,7 +151,7 @@ impl<'a> Site<'a> {
         std::thread::scope(|threads| {
             // Without the seed, so that the GM's file and a player's copy give the same page.
             let auditor = threads.spawn(move || {
-                replay::audit::audit(&Past { log: &log, tip }, &Default::default(), |_| {})
+                crate::audit::audit(&Past { log: &log, tip }, &Default::default(), |_| {})
             });
             let mut gathered = self.tell_story(progress, sink)?;
             let report = auditor.join().map_err(|_| {
@@ -218,8 +218,8 @@ impl<'a> Site<'a> {
 
     fn gather(
         &self,
-        step: &replay::Step,
-        told: &replay::story::Told,
+        step: &history::Step,
+        told: &history::story::Told,
         date: Option<Date>,
         gathered: &mut Gathered,
     ) {
@@ -229,8 +229,10 @@ impl<'a> Site<'a> {
         }
         if step.void.is_none() {
             gathered.careers.add(step, date, &self.attendance, self.state);
-            if let Some(Event::Adjusted(crate::event::Adjusted { ruling: Some(ruling), .. })) =
-                step.action.events.first()
+            if let Some(Event::Adjusted(crate::engine::event::Adjusted {
+                ruling: Some(ruling),
+                ..
+            })) = step.action.events.first()
             {
                 gathered
                     .carried_out

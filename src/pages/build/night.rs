@@ -2,10 +2,10 @@
 
 use super::Site;
 use super::chronicle::Chronicle;
-use crate::event::Mark;
+use crate::engine::event::Mark;
+use crate::engine::state::{Night, NightState, Player};
+use crate::history::story::Cast;
 use crate::pages::model::{Block, Line, Page, Section, Span, Table};
-use crate::replay::story::Cast;
-use crate::state::{Night, NightState, Player};
 use crate::text::dates::{Date, long};
 use crate::text::{and_list, capitalised, comma_list, sentence};
 use std::ops::Bound::{Excluded, Unbounded};

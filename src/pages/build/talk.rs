@@ -1,14 +1,14 @@
 //! The Talk page: Playing Nights, Rules and Disputes.
 
 use super::{Gathered, Site};
+use crate::engine::event::{Event, Mark, RuleChanged};
+use crate::engine::rules;
+use crate::engine::state::{Night, NightState, Player};
 use crate::error::Result;
-use crate::event::{Event, Mark, RuleChanged};
+use crate::history::disputes::Thread;
+use crate::history::story::Cast;
 use crate::import::{reads_as_name, reads_as_summary};
 use crate::pages::model::{Block, Item, Line, Page, Section, Span};
-use crate::replay::disputes::Thread;
-use crate::replay::story::Cast;
-use crate::rules;
-use crate::state::{Night, NightState, Player};
 use crate::text::dates::{Date, long, short};
 use crate::text::{and_list, comma_list, sentence};
 use chrono::Datelike;

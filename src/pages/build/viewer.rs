@@ -1,10 +1,10 @@
 //! A fight's states, for the replay viewer. `templates/html/viewer.js` documents the same shapes.
 
-use crate::event::{Event, FigureId, to_json};
-use crate::replay::Step;
-use crate::replay::story::{Cast, condition_words};
-use crate::rules::{self, turns};
-use crate::state::{Figure, State};
+use crate::engine::event::{Event, FigureId, to_json};
+use crate::engine::rules::{self, turns};
+use crate::engine::state::{Figure, State};
+use crate::history::Step;
+use crate::history::story::{Cast, condition_words};
 use crate::text::{Word, capitalised};
 use serde::Serialize;
 use std::sync::Arc;

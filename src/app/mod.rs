@@ -1,0 +1,3 @@
+//! The one door to a campaign.
+
+pub mod writer;

@@ -1,0 +1,182 @@
+//! What the audit found, and what it could not check.
+
+use super::notices::Notices;
+use crate::error::Error;
+use crate::store::Tip;
+use crate::text::{comma_list, count};
+use serde::Serialize;
+
+/// Findings kept for each check. One forged row can make every later one look wrong.
+const MOST_KEPT: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Chain,
+    Receipt,
+    Dice,
+    Rules,
+}
+
+impl Check {
+    pub fn name(self) -> &'static str {
+        ["chain", "receipt", "dice", "rules"][self as usize]
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub check: Check,
+    pub action: u64,
+    pub message: String,
+}
+
+/// An action from an older revision of the rules, which today's would decide otherwise.
+#[derive(Debug, Serialize)]
+pub struct Unconfirmed {
+    pub action: u64,
+    pub revision: u32,
+    pub logged: String,
+    pub today: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Rolls {
+    /// Against a revealed key, as anyone could.
+    pub verified: u64,
+    /// Against the seed, as only the GM can until the night ends.
+    pub by_seed: u64,
+    pub sealed: u64,
+    /// Under a seal that was abandoned, or opened with the wrong key.
+    pub uncheckable: u64,
+    pub typed: u64,
+    pub carried: u64,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub tip: Tip,
+    pub findings: Vec<Finding>,
+    found: [usize; 4],
+    receipts: usize,
+    pub rolls: Rolls,
+    pub confirmed: u64,
+    pub unconfirmed: Vec<Unconfirmed>,
+    /// The first action that only a newer Rollbook can read. From there, only the chain is checked.
+    pub unread: Option<(u64, Error)>,
+    pub notices: Notices,
+}
+
+impl Report {
+    pub(super) fn new(tip: Tip, receipts: usize) -> Self {
+        let (findings, unconfirmed, rolls, notices) = Default::default();
+        Self {
+            tip,
+            findings,
+            found: [0; 4],
+            receipts,
+            rolls,
+            confirmed: 0,
+            unconfirmed,
+            unread: None,
+            notices,
+        }
+    }
+
+    pub(super) fn find(&mut self, check: Check, action: u64, message: impl Into<String>) {
+        self.found[check as usize] += 1;
+        if self.found[check as usize] <= MOST_KEPT {
+            self.findings.push(Finding { check, action, message: message.into() });
+        }
+    }
+
+    pub(super) fn chain_is_whole(&self) -> bool {
+        self.found[Check::Chain as usize] == 0
+    }
+
+    pub fn is_ok(&self) -> bool {
+        self.findings.is_empty() && self.unread.is_none()
+    }
+
+    /// One plain sentence.
+    pub fn verdict(&self) -> String {
+        if let Some(first) = self.findings.iter().map(|finding| finding.action).min() {
+            return match self.found.iter().sum::<usize>() {
+                1 => format!("This log fails its audit: there is a problem at action #{first}."),
+                all => format!(
+                    "This log fails its audit: there are {all} problems, the first at action #{first}."
+                ),
+            };
+        } else if let Some((action, _)) = &self.unread {
+            return format!(
+                "The chain is whole, but from action #{action} on nothing else could be checked."
+            );
+        }
+        let unchecked = self.rolls.sealed + self.rolls.uncheckable + self.rolls.typed;
+        let gaps = [(unchecked, "roll"), (self.unconfirmed.len() as u64, "older action")];
+        let gaps = crate::text::and_list(
+            gaps.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)),
+        );
+        let but = if gaps.is_empty() { gaps } else { format!(", but could not check {gaps}") };
+        format!("The audit found nothing wrong in {}{but}.", count(self.tip.action, "action"))
+    }
+
+    /// How each check came out.
+    pub fn checks(&self) -> [(Check, String); 4] {
+        let receipt = match self.receipts {
+            0 => "not checked: without a receipt, a cut or a full rewrite would not show".into(),
+            _ if !self.chain_is_whole() => "not checked, as the chain is broken".into(),
+            1 => "the receipt matches".into(),
+            all => format!("all {all} receipts match"),
+        };
+        let mut rules =
+            format!("the rules give the logged result for {}", count(self.confirmed, "action"));
+        if !self.unconfirmed.is_empty() {
+            rules.push_str(&format!(
+                "; {} from an older revision unconfirmed",
+                self.unconfirmed.len()
+            ));
+        }
+        let chain = format!("{}, each tied to the one before", count(self.tip.seq, "event"));
+        [
+            (Check::Chain, chain),
+            (Check::Receipt, receipt),
+            (Check::Dice, self.dice()),
+            (Check::Rules, rules),
+        ]
+        .map(|(check, passed)| {
+            let outcome = match (self.found[check as usize], &self.unread, check) {
+                (0, Some((action, _)), Check::Dice | Check::Rules) => {
+                    format!("not checked from action #{action} on")
+                }
+                (0, ..) => passed,
+                (found, ..) => format!("FAILED: {}", count(found, "problem")),
+            };
+            (check, outcome)
+        })
+    }
+
+    fn dice(&self) -> String {
+        let kinds = [
+            (self.rolls.verified, "verified against revealed keys"),
+            (self.rolls.by_seed, "checked against the GM's seed, as the key is still sealed"),
+            (self.rolls.sealed, "not checked, as the key is still sealed"),
+            (self.rolls.uncheckable, "not checked, as the key was abandoned"),
+            (self.rolls.typed, "typed in from real dice, which nobody can check"),
+            (self.rolls.carried, "carried over unchanged"),
+        ];
+        let parts = kinds
+            .iter()
+            .filter(|(n, _)| *n > 0)
+            .map(|(n, how)| format!("{} {how}", count(n, "roll")));
+        let parts: Vec<String> = parts.collect();
+        if parts.is_empty() { "no rolls yet".into() } else { parts.join("; ") }
+    }
+
+    /// The latest few of a list of actions, and how many came before.
+    pub fn latest(actions: &[u64], most: usize) -> String {
+        let earlier = actions.len().saturating_sub(most);
+        let shown = comma_list(actions[earlier..].iter().map(|number| format!("#{number}")));
+        if earlier == 0 { shown } else { format!("{shown} and {earlier} earlier") }
+    }
+}

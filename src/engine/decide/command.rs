@@ -1,0 +1,286 @@
+//! Commands as the log declares them: names are ids, dates are dates, files are their contents.
+//! Fields are named for their arguments, which lets `explain` spell a declaration out again.
+
+use crate::engine::event::{Actor, Declared, FigureId, Mark, PlayerId, Verdict, is_default};
+use crate::engine::rules::{Move, sheet::Pair};
+use crate::error::{Error, Result};
+use crate::text::{Word, dates::Date};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Init {
+        title: String,
+        rules: Word,
+        gm: Option<String>,
+    },
+    About {
+        fields: Vec<Pair>,
+    },
+    RuleSet {
+        option: Word,
+        value: Word,
+        why: Option<String>,
+    },
+    HouseRule {
+        title: String,
+        text: String,
+    },
+    PlayerAdd {
+        players: Vec<NewPlayer>,
+    },
+    PlayerLeave {
+        name: PlayerId,
+        on: Date,
+    },
+    PlayerRename {
+        old: PlayerId,
+        new: Word,
+    },
+    PlayerDice {
+        name: PlayerId,
+        real: bool,
+    },
+    CharacterAdd {
+        characters: Vec<NewCharacter>,
+    },
+    CharacterSet {
+        name: FigureId,
+        player: Option<PlayerId>,
+        sheet: Vec<Pair>,
+    },
+    CharacterRename {
+        old: FigureId,
+        new: Word,
+    },
+    CharacterRetire {
+        name: FigureId,
+    },
+    FoeAdd {
+        foes: Vec<NewFoes>,
+    },
+    FoeRemove {
+        names: Vec<FigureId>,
+    },
+    NightPlan {
+        date: Date,
+        weekly: Option<u32>,
+    },
+    NightStart(NightStart),
+    NightEnd {
+        summary: Option<String>,
+    },
+    NightCancel {
+        date: Date,
+        why: Option<String>,
+    },
+    NightSummary {
+        date: Date,
+        text: String,
+    },
+    Attend(Attend),
+    Import(Import),
+    Roll {
+        expression: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        by: Actor,
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: Option<String>,
+    },
+    Note {
+        text: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        by: Actor,
+    },
+    Spend {
+        name: FigureId,
+        pool: Word,
+        points: i32,
+        reason: Option<String>,
+    },
+    Adjust(Adjust),
+    TokenAward {
+        count: i32,
+        why: String,
+    },
+    TokenTake {
+        name: FigureId,
+        pool: Word,
+    },
+    Condition {
+        name: FigureId,
+        change: Toggle,
+        condition: Word,
+    },
+    Pass {
+        name: FigureId,
+        reason: Option<String>,
+    },
+    Scene {
+        title: String,
+    },
+    AdventureEnd {},
+    FightStart(FightStart),
+    FightJoin {
+        names: Vec<FigureId>,
+    },
+    FightLeave {
+        names: Vec<FigureId>,
+    },
+    FightEnd {},
+    Undo {
+        from: Option<u64>,
+        only: Option<u64>,
+        why: Option<String>,
+    },
+    Amend {
+        at: u64,
+    },
+    /// Stands in for a secret roll or note, whose own command is in the hidden payload.
+    Conceal {},
+    Reveal {
+        action: u64,
+    },
+    Rekey {},
+    Dispute {
+        action: u64,
+        text: String,
+        by: Actor,
+    },
+    Comment {
+        action: u64,
+        text: String,
+        by: Actor,
+    },
+    Ruling {
+        action: u64,
+        verdict: Verdict,
+        text: String,
+    },
+    Game(Move),
+}
+
+/// A new player, or one who is coming back if the id is in use.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NewPlayer {
+    pub player: PlayerId,
+    pub name: Word,
+    pub from: Option<Date>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NewCharacter {
+    pub figure: FigureId,
+    pub name: Word,
+    pub player: Option<PlayerId>,
+    pub sheet: Vec<Pair>,
+}
+
+/// Foes who share a name and a sheet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NewFoes {
+    pub name: Word,
+    pub sheet: Vec<Pair>,
+    /// Each foe's id, and its number if it is a numbered copy.
+    pub copies: Vec<(FigureId, Option<u32>)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NightStart {
+    pub date: Date,
+    pub away: Vec<PlayerId>,
+    pub late: Vec<PlayerId>,
+    pub salt: Option<String>,
+    pub from_notes: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attend {
+    pub name: PlayerId,
+    pub mark: Mark,
+    pub night: Date,
+    pub note: Option<String>,
+    /// The night is over, so that coming to it shows that it was played.
+    pub past: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Import {
+    /// In order, players who join or come back, each with the date on which they then left.
+    pub players: Vec<(NewPlayer, Option<Date>)>,
+    pub nights: Vec<ImportedNight>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImportedNight {
+    pub date: Date,
+    #[serde(skip_serializing_if = "is_default")]
+    pub played: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cancelled: bool,
+    /// The summary, or for a cancelled night the reason.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub all_present: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<(PlayerId, Mark)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Adjust {
+    pub name: FigureId,
+    pub pool: Word,
+    /// `+N`, `-N` or `=N`.
+    pub change: Word,
+    pub why: String,
+    pub ruling: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Toggle {
+    Add,
+    Remove,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FightStart {
+    pub fight: u32,
+    pub title: String,
+    /// With none, the foes and the characters who are here.
+    pub names: Vec<FigureId>,
+    pub foes: Vec<NewFoes>,
+}
+
+impl Command {
+    pub fn declared(declared: &Declared) -> Result<Self> {
+        serde_json::from_str(declared.command.get()).map_err(|cause| {
+            Error::new(format!("its declared command cannot be read: {cause}"))
+                .hint("upgrade Rollbook if a newer one wrote it, or else run `rollbook audit`")
+        })
+    }
+
+    /// The events that the keeper of the seed adds after `decide`, which never sees it.
+    pub fn key_events(&self) -> &'static [&'static str] {
+        match self {
+            Self::Init { .. } => &["key_sealed"],
+            Self::NightEnd { .. } => &["key_revealed", "key_sealed"],
+            Self::Rekey {} => &["key_abandoned", "key_sealed"],
+            Self::Conceal {} => &["concealed"],
+            Self::Reveal { .. } => &["revealed"],
+            _ => &[],
+        }
+    }
+
+    /// Whether it is about the record and not the game, so that it is never logged again.
+    pub fn is_about_the_record(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Init { .. } | Undo { .. } | Amend { .. } | Conceal {} | Reveal { .. } | Rekey {}
+        ) || matches!(self, Dispute { .. } | Comment { .. } | Ruling { .. })
+    }
+}

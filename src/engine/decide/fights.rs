@@ -1,0 +1,120 @@
+//! Scenes and fights, apart from the blows.
+
+use super::{FightStart, people};
+use crate::engine::event::*;
+use crate::engine::rules::{Draft, turns};
+use crate::engine::state::Figure;
+use crate::error::{Result, refuse};
+
+pub fn pass(draft: &mut Draft<'_>, id: FigureId, reason: Option<&String>) -> Result<()> {
+    draft.rules.take_turn(draft, id)?;
+    draft.emit(Resolved::new(id, "pass").because(reason));
+    Ok(())
+}
+
+fn is_beaten(draft: &Draft<'_>, figure: &Figure) -> bool {
+    figure.first_of(draft.rules.beaten()).is_some()
+}
+
+/// Ends any fight, clears the beaten foes away and empties the bowl.
+fn close_scene(draft: &mut Draft<'_>) -> Result<()> {
+    if draft.state.fight.is_some() {
+        end(draft)?;
+    }
+    let beaten: Vec<FigureId> =
+        draft.state.foes().filter(|foe| is_beaten(draft, foe)).map(|foe| foe.id).collect();
+    beaten.into_iter().for_each(|figure| draft.emit(FoeRemoved { figure }));
+    if draft.state.tokens > 0 {
+        draft.emit(TokensLost { count: draft.state.tokens.into() });
+    }
+    Ok(())
+}
+
+pub fn scene(draft: &mut Draft<'_>, title: &str) -> Result<()> {
+    close_scene(draft)?;
+    draft.emit(SceneStarted { title: title.into() });
+    Ok(())
+}
+
+pub fn end_adventure(draft: &mut Draft<'_>) -> Result<()> {
+    close_scene(draft)?;
+    draft.emit(AdventureEnded {});
+    draft.rules.end_adventure(draft)
+}
+
+pub fn start(draft: &mut Draft<'_>, start: &FightStart) -> Result<()> {
+    if let Some(open) = &draft.state.fight {
+        refuse!("the fight F{} ({}) is still on", open.number, open.title; "close it with `rollbook fight end`");
+    }
+    people::require_fresh(draft, start.fight, draft.state.counters.fights, false)?;
+    let mut named = start.names.clone();
+    for &id in &named {
+        require_not_retired(&*draft.figure(id)?)?;
+    }
+    named.extend(people::add_foes(draft, &start.foes)?);
+    if start.names.is_empty() {
+        named = draft.party_here()?;
+        named.extend(draft.state.foes().filter(|foe| !is_beaten(draft, foe)).map(|foe| foe.id));
+    }
+    let mut figures = Vec::new();
+    for id in named {
+        if !figures.contains(&id) {
+            figures.push(id);
+        }
+    }
+    draft.emit(FightStarted { fight: start.fight, title: start.title.clone(), figures });
+    Ok(())
+}
+
+fn require_not_retired(figure: &Figure) -> Result<()> {
+    if figure.retired {
+        refuse!("{} has retired", figure.name; "name someone else");
+    }
+    Ok(())
+}
+
+pub fn join(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    let figure = draft.figure(id)?;
+    require_not_retired(&figure)?;
+    if turns::require_fight(draft)?.figures.contains(&id) {
+        draft.notices.push(format!("{} is already in the fight.", figure.name));
+    } else {
+        draft.emit(FightJoined { figure: id });
+    }
+    Ok(())
+}
+
+pub fn leave(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    if !turns::require_fight(draft)?.figures.contains(&id) {
+        refuse!("{} is not in this fight", draft.figure(id)?.name; "see who is with `rollbook status`");
+    }
+    withdraw(draft, id)
+}
+
+/// Takes a figure out of the open fight, if it is in one.
+pub fn withdraw(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    if draft.state.fighters().any(|figure| figure.id == id) {
+        draft.rules.leave_fight(draft, id)?;
+        draft.emit(FightLeft { figure: id });
+    }
+    Ok(())
+}
+
+pub fn end(draft: &mut Draft<'_>) -> Result<()> {
+    let fight = turns::require_fight(draft)?;
+    for &id in &fight.figures {
+        draft.rules.leave_fight(draft, id)?;
+    }
+    draft.emit(FightEnded { fight: fight.number });
+    Ok(())
+}
+
+/// A foe may be made ready for a later fight, so it does not join this one by itself.
+pub fn notice_bystanders(draft: &mut Draft<'_>) {
+    if draft.state.fight.is_some() {
+        draft.notices.push(
+            "A new foe is not in the fight until it is attacked, or `rollbook fight join NAME`."
+                .into(),
+        );
+    }
+}

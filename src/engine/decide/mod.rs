@@ -1,0 +1,85 @@
+//! `decide`: from a state, a command and dice to events. It has no clock, file or printing.
+
+mod command;
+mod fights;
+mod nights;
+mod people;
+mod play;
+mod record;
+mod redoing;
+mod setup;
+
+pub use command::*;
+pub use record::{no_such_action, require_concealed};
+
+use crate::engine::event::Event;
+use crate::engine::rules::{Circumstances, Draft};
+use crate::engine::state::State;
+use crate::error::Result;
+
+pub struct Decision {
+    pub events: Vec<Event>,
+    /// The state after those events.
+    pub state: State,
+    pub notices: Vec<String>,
+}
+
+/// Play, audit, what-if and odds all come through here, so no rule is written twice.
+pub fn decide(
+    state: &State,
+    command: &Command,
+    circumstances: Circumstances<'_>,
+) -> Result<Decision> {
+    let mut draft = Draft::new(state, circumstances);
+    let d = &mut draft;
+    match command {
+        Command::Init { title, rules, gm } => setup::init(d, title, rules, gm.as_ref()),
+        Command::About { fields } => setup::about(d, fields),
+        Command::RuleSet { option, value, why } => setup::set_rule(d, option, value, why.as_ref()),
+        Command::HouseRule { title, text } => setup::house_rule(d, title, text),
+        Command::PlayerAdd { players } => people::add_players(d, players),
+        Command::PlayerLeave { name, on } => people::leave(d, *name, *on),
+        Command::PlayerRename { old, new } => people::rename_player(d, *old, new),
+        Command::PlayerDice { name, real } => people::choose_dice(d, *name, *real),
+        Command::CharacterAdd { characters } => people::add_characters(d, characters),
+        Command::CharacterSet { name, player, sheet } => people::set(d, *name, *player, sheet),
+        Command::CharacterRename { old, new } => people::rename_figure(d, *old, new),
+        Command::CharacterRetire { name } => people::retire(d, *name),
+        Command::FoeAdd { foes } => people::add_foes(d, foes).map(|_| fights::notice_bystanders(d)),
+        Command::FoeRemove { names } => names.iter().try_for_each(|&id| people::remove_foe(d, id)),
+        Command::NightPlan { date, weekly } => nights::plan(d, *date, *weekly),
+        Command::NightStart(start) => nights::start(d, start),
+        Command::NightEnd { summary } => nights::end(d, summary.as_ref()),
+        Command::NightCancel { date, why } => nights::cancel(d, *date, why.as_ref()),
+        Command::NightSummary { date, text } => nights::summarise(d, *date, text),
+        Command::Attend(attend) => nights::attend(d, attend),
+        Command::Import(import) => nights::import(d, import),
+        Command::Roll { expression, by, reason } => play::roll(d, expression, *by, reason.as_ref()),
+        Command::Note { text, by } => play::note(d, text, *by),
+        Command::Spend { name, pool, points, reason } => {
+            play::spend(d, *name, pool, *points, reason.as_deref())
+        }
+        Command::Adjust(adjust) => play::adjust(d, adjust),
+        Command::TokenAward { count, why } => play::award(d, *count, why),
+        Command::TokenTake { name, pool } => play::take_token(d, *name, pool),
+        Command::Condition { name, change, condition } => {
+            play::condition(d, *name, *change, condition)
+        }
+        Command::Pass { name, reason } => fights::pass(d, *name, reason.as_ref()),
+        Command::Scene { title } => fights::scene(d, title),
+        Command::AdventureEnd {} => fights::end_adventure(d),
+        Command::FightStart(start) => fights::start(d, start),
+        Command::FightJoin { names } => names.iter().try_for_each(|&id| fights::join(d, id)),
+        Command::FightLeave { names } => names.iter().try_for_each(|&id| fights::leave(d, id)),
+        Command::FightEnd {} => fights::end(d),
+        Command::Undo { from, only, why } => record::undo(d, *from, *only, why.as_ref()),
+        Command::Amend { at } => record::amend(d, *at),
+        Command::Reveal { action } => require_concealed(d.circumstances.history, *action),
+        Command::Dispute { action, text, by } => record::dispute(d, *action, text, *by),
+        Command::Comment { action, text, by } => record::comment(d, *action, text, *by),
+        Command::Ruling { action, verdict, text } => record::rule(d, *action, *verdict, text),
+        Command::Conceal {} | Command::Rekey {} => Ok(()),
+        Command::Game(game_move) => game_move.decide(d),
+    }?;
+    Ok(Decision { events: draft.events, state: draft.state, notices: draft.notices })
+}

@@ -1,0 +1,201 @@
+//! Players, characters and foes: coming, changing and going.
+
+use super::{NewCharacter, NewFoes, NewPlayer, fights};
+use crate::engine::event::*;
+use crate::engine::rules::{Draft, sheet};
+use crate::error::{Result, refuse};
+use crate::limits;
+use crate::text::{self, Word, dates, dates::Date, names, words::quoted};
+
+/// An id is handed out once. Only an action that is logged again may use an old one.
+pub fn require_fresh(draft: &Draft<'_>, id: u32, highest: u32, in_use: bool) -> Result<()> {
+    if in_use || (id <= highest && !draft.circumstances.again) {
+        refuse!("the number {id} has been given out already"; "run the command again");
+    }
+    Ok(())
+}
+
+fn require_free_player_name(draft: &Draft<'_>, name: &str, except: PlayerId) -> Result<()> {
+    let mut others = draft.state.players.iter().filter(|player| player.id != except);
+    if let Some(other) = others.find(|player| names::same(&player.name, name)) {
+        refuse!("{} is already on the roster", other.name; "tell them apart, with an initial perhaps");
+    }
+    Ok(())
+}
+
+fn require_free_figure_name(draft: &Draft<'_>, name: &str, except: FigureId) -> Result<()> {
+    let name = names::fold(name);
+    let mut others = draft.state.all_figures().filter(|figure| figure.id != except);
+    match others.find(|figure| names::fold(&figure.name) == name) {
+        Some(other) if other.foe => refuse!(
+            "{} is already at the table", other.name;
+            "choose another name, or add numbered copies with --count N"
+        ),
+        Some(other) => refuse!(
+            "there is already a character called {}", other.name;
+            "choose another name, or change that sheet with `rollbook character set`"
+        ),
+        None => Ok(()),
+    }
+}
+
+pub fn add_players(draft: &mut Draft<'_>, players: &[NewPlayer]) -> Result<()> {
+    players.iter().try_for_each(|player| add_player(draft, player))?;
+    let tonight = draft.state.night.map(|night| night.date);
+    let joined =
+        |new: &&NewPlayer| tonight.is_some_and(|date| new.from.is_none_or(|from| from <= date));
+    for new in players.iter().filter(joined) {
+        let name = &new.name;
+        let mark = format!("`rollbook attend {} present`", quoted(name));
+        draft.notices.push(format!("{name} has no mark for tonight. If they are here: {mark}"));
+    }
+    Ok(())
+}
+
+pub fn add_player(draft: &mut Draft<'_>, new: &NewPlayer) -> Result<()> {
+    let NewPlayer { player, name, from } = new.clone();
+    require_free_player_name(draft, &name, player)?;
+    match (draft.state.player(player).map(|known| known.left_on()), from) {
+        (Err(_), _) if draft.state.players.len() >= limits::ENTRIES => {
+            refuse!("that is over the limit of 1,000 players"; "start another campaign for the rest")
+        }
+        (Err(_), _) => {
+            require_fresh(draft, player.0, draft.state.counters.players, false)?;
+            draft.emit(PlayerAdded { player, name, from });
+        }
+        (Ok(Some(left)), Some(from)) if from > left => draft.emit(PlayerReturned { player, from }),
+        (Ok(Some(left)), _) => refuse!(
+            "{name} is on the roster until {}", dates::long(left);
+            "give the day of their return, with --from DATE"
+        ),
+        (Ok(None), _) => refuse!("{name} is already on the roster"; "see `rollbook player list`"),
+    }
+    Ok(())
+}
+
+pub fn leave(draft: &mut Draft<'_>, id: PlayerId, on: Date) -> Result<()> {
+    let player = draft.state.player(id)?;
+    if let Some(from) = player.stints.last().and_then(|stint| stint.from).filter(|&from| from > on)
+    {
+        refuse!(
+            "{} joined on {}, and cannot leave before that", player.name, dates::long(from);
+            "give a later day with --on DATE"
+        );
+    }
+    draft.emit(PlayerLeft { player: id, on });
+    Ok(())
+}
+
+pub fn rename_player(draft: &mut Draft<'_>, player: PlayerId, name: &Word) -> Result<()> {
+    require_free_player_name(draft, name, player)?;
+    if draft.state.player(player)?.name != *name {
+        draft.emit(PlayerRenamed { player, name: name.clone() });
+    }
+    Ok(())
+}
+
+pub fn choose_dice(draft: &mut Draft<'_>, player: PlayerId, real: bool) -> Result<()> {
+    if draft.state.player(player)?.real_dice != real {
+        draft.emit(PlayerDiceChosen { player, real });
+    }
+    Ok(())
+}
+
+fn new_sheet(
+    draft: &mut Draft<'_>,
+    name: &str,
+    pairs: &[sheet::Pair],
+    foe: bool,
+) -> Result<Vec<sheet::Line>> {
+    let mut lines = sheet::read_lines(draft, pairs, foe)?;
+    lines.retain(|line| line.value.is_some());
+    let notice = draft.rules.complete_sheet(&mut lines, foe);
+    draft.notices.extend(notice.map(|notice| format!("{name}: {notice}")));
+    Ok(lines)
+}
+
+fn require_room(draft: &Draft<'_>, id: FigureId, name: &str) -> Result<()> {
+    if draft.state.figures.len() >= 2 * limits::ENTRIES {
+        refuse!("that is over the limit of 2,000 characters and foes"; "take some away with `rollbook foe remove`");
+    }
+    require_free_figure_name(draft, name, id)?;
+    require_fresh(draft, id.0, draft.state.counters.figures, draft.state.get(id).is_some())
+}
+
+pub fn add_characters(draft: &mut Draft<'_>, characters: &[NewCharacter]) -> Result<()> {
+    for NewCharacter { figure, name, player, sheet } in characters {
+        require_room(draft, *figure, name)?;
+        player.map(|id| draft.state.player(id)).transpose()?;
+        let lines = new_sheet(draft, name, sheet, false)?;
+        draft.emit(CharacterAdded { figure: *figure, name: name.clone(), player: *player });
+        sheet::write(draft, *figure, &lines)?;
+    }
+    Ok(())
+}
+
+pub fn add_foes(draft: &mut Draft<'_>, groups: &[NewFoes]) -> Result<Vec<FigureId>> {
+    let mut added = Vec::new();
+    for foes in groups {
+        let lines = new_sheet(draft, &foes.name, &foes.sheet, true)?;
+        for &(figure, copy) in &foes.copies {
+            let name = match copy {
+                Some(number) => text::clean_name(&format!("{} {number}", foes.name))?.into(),
+                None => foes.name.clone(),
+            };
+            require_room(draft, figure, &name)?;
+            let copy_of = copy.map(|_| names::fold(&foes.name).into());
+            draft.emit(FoeAdded { figure, name, copy_of, copy });
+            sheet::write(draft, figure, &lines)?;
+            added.push(figure);
+        }
+    }
+    Ok(added)
+}
+
+pub fn set(
+    draft: &mut Draft<'_>,
+    id: FigureId,
+    player: Option<PlayerId>,
+    pairs: &[sheet::Pair],
+) -> Result<()> {
+    let figure = draft.figure(id)?;
+    if let Some(player) = player.filter(|&player| figure.player != Some(player)) {
+        if figure.foe {
+            refuse!("{} is a foe, and has no player", figure.name; "leave out --player");
+        }
+        draft.state.player(player)?;
+        draft.emit(CharacterAssigned { figure: id, player });
+    }
+    let lines = sheet::read_lines(draft, pairs, figure.foe)?;
+    sheet::write(draft, id, &lines)
+}
+
+pub fn rename_figure(draft: &mut Draft<'_>, figure: FigureId, name: &Word) -> Result<()> {
+    require_free_figure_name(draft, name, figure)?;
+    if draft.figure(figure)?.name != *name {
+        draft.emit(FigureRenamed { figure, name: name.clone() });
+    }
+    Ok(())
+}
+
+pub fn retire(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    let figure = draft.figure(id)?;
+    if figure.foe {
+        refuse!("{} is a foe", figure.name; "use `rollbook foe remove {}`", quoted(&figure.name));
+    } else if figure.retired {
+        refuse!("{} has already retired", figure.name; "see `rollbook status`");
+    }
+    fights::withdraw(draft, id)?;
+    draft.emit(CharacterRetired { figure: id });
+    Ok(())
+}
+
+pub fn remove_foe(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    let figure = draft.figure(id)?;
+    if !figure.foe {
+        refuse!("{} is not a foe", figure.name; "use `rollbook character retire {}`", quoted(&figure.name));
+    }
+    fights::withdraw(draft, id)?;
+    draft.emit(FoeRemoved { figure: id });
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! The commands of play that every game has: rolls, notes, pools, tokens and conditions.
+
+use super::{Adjust, Toggle};
+use crate::engine::dice::{DiceNeeded, notation, roller};
+use crate::engine::event::*;
+use crate::engine::rules::{self, Draft, turns};
+use crate::error::{Result, refuse};
+use crate::limits;
+use crate::text::{self, Word, words::quoted};
+
+pub fn roll(
+    draft: &mut Draft<'_>,
+    expression: &str,
+    by: Actor,
+    reason: Option<&String>,
+) -> Result<()> {
+    let parsed = notation::parse(expression)?;
+    let figure = by.figure.and_then(|id| draft.state.get(id)).map(|figure| &figure.name);
+    let player = by.player.and_then(|id| draft.state.player(id).ok()).map(|player| &player.name);
+    let roller: Word = figure.or(player).cloned().unwrap_or_default();
+    let total = roller::roll(&parsed, "roll", &mut |want| {
+        draft.throw(&DiceNeeded { by, roller: &roller, ..want })
+    })?;
+    let (expression, working) = (expression.into(), total.working);
+    draft.emit(Totalled { expression, working, total: total.value, by, reason: reason.cloned() });
+    Ok(())
+}
+
+pub fn note(draft: &mut Draft<'_>, text: &str, by: Actor) -> Result<()> {
+    draft.emit(Noted { text: text.into(), by });
+    Ok(())
+}
+
+fn require_positive(count: i32, what: &str) -> Result<i64> {
+    if count < 1 {
+        refuse!("{count} is not a number of {what}"; "give 1 or more");
+    }
+    Ok(count.into())
+}
+
+pub fn spend(
+    draft: &mut Draft<'_>,
+    id: FigureId,
+    pool: &str,
+    points: i32,
+    reason: Option<&str>,
+) -> Result<()> {
+    let points = require_positive(points, "points to spend")?;
+    let figure = draft.figure(id)?;
+    turns::require_not(draft, &figure, &["dead"])?;
+    draft.spend(id, pool, points, reason)?;
+    draft.notice_mismatch(id)
+}
+
+pub fn adjust(draft: &mut Draft<'_>, adjust: &Adjust) -> Result<()> {
+    let figure = draft.figure(adjust.name)?;
+    let pool = rules::find_pool(&draft.state, figure.id, &adjust.pool)?;
+    let was = figure.now(&pool);
+    let now = match (adjust.change.strip_prefix('='), text::number(&adjust.change)) {
+        (Some(to), _) => text::number(to)?.into(),
+        (None, Ok(by)) if adjust.change.starts_with(char::is_numeric) => refuse!(
+            "{by} could be a change or a new total";
+            "write +{by} to add, -{by} to take away, or ={by} to set it"
+        ),
+        (None, by) => was + i64::from(by?),
+    };
+    if now < 0 && !draft.rules.may_go_negative(&pool) {
+        refuse!("{}'s {} is {was}, and cannot go below 0", figure.name, draft.rules.label(&pool); "use =0 to empty it");
+    } else if now.abs() > limits::TOTAL {
+        refuse!("{now} is past the limit of 1,000,000,000 for a pool"; "make a smaller change");
+    }
+    if let Some(number) = adjust.ruling
+        && !draft.circumstances.history.facts(number)?.is_some_and(|facts| facts.is_ruling)
+    {
+        refuse!(
+            "action #{number} is not a ruling, and has none";
+            "give it first: `rollbook ruling {number} overturned TEXT`"
+        );
+    }
+    let (why, ruling) = (adjust.why.clone(), adjust.ruling);
+    draft.emit(Adjusted {
+        figure: figure.id,
+        pool,
+        change: now - was,
+        now: now as i32,
+        why,
+        ruling,
+    });
+    draft.notice_mismatch(figure.id)
+}
+
+pub fn award(draft: &mut Draft<'_>, count: i32, why: &str) -> Result<()> {
+    draft.award_tokens(require_positive(count, "tokens")?, why.into(), None);
+    Ok(())
+}
+
+pub fn take_token(draft: &mut Draft<'_>, id: FigureId, pool: &str) -> Result<()> {
+    let figure = draft.figure(id)?;
+    let pool = rules::find_pool(&draft.state, id, pool)?;
+    let refill = draft.rules.refill(&draft.state, &figure, &pool)?;
+    if draft.state.tokens < 1 {
+        refuse!("there is no token in the bowl"; "the GM gives them with `rollbook token award N --why TEXT`");
+    }
+    draft.emit(TokenTaken { figure: id, pool: pool.clone(), now: draft.state.tokens - 1 });
+    if draft.restore(id, &pool, refill, "token")? == 0 {
+        let (name, label) = (&figure.name, draft.rules.label(&pool));
+        draft.notices.push(format!(
+            "{name}'s {label} was full already. `rollbook undo` puts the token back."
+        ));
+    }
+    Ok(())
+}
+
+pub fn condition(
+    draft: &mut Draft<'_>,
+    id: FigureId,
+    change: Toggle,
+    condition: &str,
+) -> Result<()> {
+    let (figure, rules) = (draft.figure(id)?, draft.rules);
+    let name = &figure.name;
+    match (change, figure.is(condition)) {
+        (Toggle::Add, true) => draft.notices.push(format!("{name} is already {condition}.")),
+        (Toggle::Remove, false) => {
+            refuse!("{name} is not {condition}"; "see `rollbook status {}`", quoted(name))
+        }
+        (Toggle::Add, _) if figure.is("dead") && rules.conditions().contains(&condition) => {
+            refuse!(
+                "{name} is dead";
+                "if that is wrong: `rollbook condition {} remove dead`", quoted(name)
+            )
+        }
+        _ => rules.set_condition(draft, id, condition, change == Toggle::Add)?,
+    }
+    Ok(())
+}

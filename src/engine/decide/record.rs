@@ -1,0 +1,121 @@
+//! Commands about the record itself: undo, amend, reveal and disputes.
+
+use crate::engine::event::{Actor, Commented, Disputed, Ruled, Undone, Verdict};
+use crate::engine::rules::Draft;
+use crate::engine::state::{ActionFacts, History};
+use crate::error::{Error, Result, refuse};
+
+pub fn no_such_action(number: u64) -> Error {
+    Error::new(format!("there is no action #{number}"))
+        .hint("find its number with `rollbook log --last 20`")
+}
+
+fn facts(draft: &Draft<'_>, number: u64) -> Result<ActionFacts> {
+    draft.circumstances.history.facts(number)?.ok_or_else(|| no_such_action(number))
+}
+
+fn standing(draft: &Draft<'_>, number: u64) -> Result<ActionFacts> {
+    let facts = facts(draft, number)?;
+    if facts.voided {
+        refuse!("action #{number} has been undone already"; "see what stands with `rollbook log --last 20`");
+    }
+    Ok(facts)
+}
+
+fn require_voidable(facts: &ActionFacts) -> Result<()> {
+    if facts.permanent {
+        refuse!(
+            "action #{} is part of the record itself, and cannot be taken back", facts.number;
+            "answer it with a later action, such as a comment or a new ruling"
+        );
+    }
+    Ok(())
+}
+
+pub fn undo(
+    draft: &mut Draft<'_>,
+    from: Option<u64>,
+    only: Option<u64>,
+    why: Option<&String>,
+) -> Result<()> {
+    let history = draft.circumstances.history;
+    let voided = match (from, only) {
+        (_, Some(number)) => {
+            let facts = standing(draft, number)?;
+            require_voidable(&facts)?;
+            if facts.changes_state {
+                refuse!(
+                    "action #{number} changed the state, and later actions may rest on it";
+                    "use `rollbook undo --from {number}`, `rollbook amend --at {number}` or `rollbook adjust`"
+                );
+            }
+            vec![facts]
+        }
+        (Some(first), _) => history.undoable(standing(draft, first)?.number, usize::MAX)?,
+        (None, None) => history.undoable(0, 1)?,
+    };
+    if voided.is_empty() {
+        refuse!("there is nothing to undo"; "see what stands with `rollbook log --last 20`");
+    }
+    let actions = voided.iter().rev().map(|facts| facts.number).collect();
+    draft.emit(Undone { actions, only: only.is_some(), amending: false, why: why.cloned() });
+    Ok(())
+}
+
+/// Voids what is about to be logged again. Secrets change no state and are fixed once made, so they stay.
+pub fn amend(draft: &mut Draft<'_>, at: u64) -> Result<()> {
+    let history = draft.circumstances.history;
+    let first = standing(draft, at)?;
+    require_voidable(&first)?;
+    if first.concealed {
+        refuse!("action #{at} is a secret, which is fixed once made"; "take it back with `rollbook undo --only {at}`");
+    }
+    if history.latest_night_start()?.is_some_and(|start| at < start) {
+        refuse!(
+            "action #{at} is from before the latest night, and too old to amend";
+            "put it right with `rollbook ruling {at} overturned TEXT` and `rollbook adjust`"
+        );
+    }
+    let later = history.undoable(at, usize::MAX)?;
+    let actions =
+        later.iter().rev().filter(|facts| !facts.concealed).map(|facts| facts.number).collect();
+    draft.emit(Undone { actions, only: false, amending: true, why: None });
+    Ok(())
+}
+
+/// Refuses any action but a secret that has not been revealed.
+pub fn require_concealed(history: &dyn History, number: u64) -> Result<()> {
+    if !history.facts(number)?.ok_or_else(|| no_such_action(number))?.concealed {
+        refuse!("action #{number} is not a secret"; "list the secrets with `rollbook log --kind concealed`");
+    } else if history.is_revealed(number)? {
+        refuse!("action #{number} has been revealed already"; "see it with `rollbook explain {number}`");
+    }
+    Ok(())
+}
+
+/// The action under discussion, whether its own number was given or that of a remark on it.
+fn subject(draft: &Draft<'_>, number: u64) -> Result<u64> {
+    Ok(facts(draft, number)?.about.unwrap_or(number))
+}
+
+pub fn dispute(draft: &mut Draft<'_>, number: u64, text: &str, by: Actor) -> Result<()> {
+    draft.emit(Disputed { action: subject(draft, number)?, by, text: text.into() });
+    Ok(())
+}
+
+pub fn comment(draft: &mut Draft<'_>, number: u64, text: &str, by: Actor) -> Result<()> {
+    let action = subject(draft, number)?;
+    if !draft.circumstances.history.is_discussed(action)? {
+        refuse!(
+            "nobody has disputed action #{action}";
+            "check the number, or open the matter with `rollbook dispute {action} TEXT --by NAME`"
+        );
+    }
+    draft.emit(Commented { action, by, text: text.into() });
+    Ok(())
+}
+
+pub fn rule(draft: &mut Draft<'_>, number: u64, verdict: Verdict, text: &str) -> Result<()> {
+    draft.emit(Ruled { action: subject(draft, number)?, verdict, text: text.into() });
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! DragonQuest, with one table's trial of opposed rolling.
+
+mod actions;
+mod aimed;
+mod attack;
+mod chances;
+mod data;
+mod magic;
+mod moves;
+mod prose;
+mod pulse;
+mod quality;
+mod sheet;
+mod syntax;
+mod wounds;
+
+pub use moves::Move;
+
+use super::options::{RuleOption, Topic};
+use super::sheet::{Field, Line};
+use super::{Draft, RuleSet};
+use crate::engine::event::{FigureId, Resolved};
+use crate::engine::state::{Figure, State};
+use crate::error::Result;
+
+pub const NAME: &str = "dragonquest";
+
+pub struct DragonQuest;
+
+pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
+    match play {
+        Move::Attack(attack) => attack::attack(draft, attack),
+        Move::Evade { name } => actions::take_stance(draft, *name, "evading"),
+        Move::Withdraw { name } => actions::take_stance(draft, *name, "withdrawing"),
+        Move::Aim { name } => actions::take_stance(draft, *name, "aiming"),
+        Move::Recover { name } => actions::recover(draft, *name),
+        Move::Stand { name } => actions::stand(draft, *name),
+        Move::Ready { name, weapon } => actions::ready(draft, *name, weapon),
+        Move::Cast(cast) => magic::cast(draft, cast),
+        Move::Intend { name, activity, which } => {
+            pulse::intend(draft, *name, *activity, which.as_deref())
+        }
+        Move::Initiative {} => pulse::initiative(draft),
+        Move::Pulse {} => pulse::end(draft, None),
+        Move::Check { name, stat, times } => actions::check(draft, *name, stat, *times),
+        Move::Test { name, chance, reason } => {
+            actions::test(draft, *name, *chance, reason.as_ref())
+        }
+        Move::Damage(harm) => actions::harm(draft, harm),
+        Move::Heal { name, amount, en, why } => actions::heal(draft, *name, *amount, *en, why),
+        Move::Rest { names } => actions::rest(draft, names),
+        Move::WeaponDefine { name, figures } => data::define(draft, name, figures),
+    }
+}
+
+impl RuleSet for DragonQuest {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "DragonQuest"
+    }
+
+    fn options(&self) -> &'static [RuleOption] {
+        prose::OPTIONS
+    }
+
+    fn topics(&self, state: &State) -> Vec<Topic> {
+        prose::topics(state)
+    }
+
+    fn commands(&self, parser: clap::Command) -> clap::Command {
+        <syntax::Typed as clap::Subcommand>::augment_subcommands(parser)
+    }
+
+    fn rolling_commands(&self) -> &'static [&'static str] {
+        &["attack", "recover", "cast", "initiative", "pulse", "check", "test", "damage"]
+    }
+
+    fn resolve(&self, parsed: &clap::ArgMatches, state: &State) -> Result<super::Move> {
+        syntax::resolve(super::parsed(parsed)?, state).map(super::Move::Dragonquest)
+    }
+
+    fn suggestions(&self, value_name: &str, state: &State) -> Vec<String> {
+        let ranked = |kind| {
+            state.at_table().flat_map(move |figure| figure.ranks(kind)).map(|(name, _)| name)
+        };
+        match value_name {
+            "WEAPON" => data::weapon_names(state).map(String::from).collect(),
+            "SPELL" => ranked("spell").map(String::from).collect(),
+            "WHICH" => sheet::RANKED.into_iter().flat_map(ranked).map(String::from).collect(),
+            "STAT" => sheet::CHARACTERISTICS.map(String::from).to_vec(),
+            "INTENT" => aimed::NAMES.map(String::from).to_vec(),
+            "KEY=VALUE" => sheet::keys().map(|key| format!("{key}=")).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn field(&self, key: &str, _foe: bool, state: &State) -> Result<Field> {
+        sheet::field(key, state)
+    }
+
+    fn pool_of<'a>(&self, key: &'a str) -> Option<&'a str> {
+        self.tracks().contains(&key).then_some(key)
+    }
+
+    fn complete_sheet(&self, lines: &mut Vec<Line>, _foe: bool) -> Option<String> {
+        sheet::complete(lines)
+    }
+
+    fn after_sheet(&self, draft: &mut Draft<'_>, figure: FigureId, lines: &[Line]) -> Result<()> {
+        sheet::after_change(draft, figure, lines)
+    }
+
+    fn tracks(&self) -> &'static [&'static str] {
+        &["ft", "en"]
+    }
+
+    fn may_go_negative(&self, pool: &str) -> bool {
+        pool == "en"
+    }
+
+    fn conditions(&self) -> &'static [&'static str] {
+        wounds::CONDITIONS
+    }
+
+    fn down(&self) -> &'static [&'static str] {
+        wounds::DOWN
+    }
+
+    fn set_condition(
+        &self,
+        draft: &mut Draft<'_>,
+        figure: FigureId,
+        name: &str,
+        on: bool,
+    ) -> Result<()> {
+        if on { wounds::inflict(draft, figure, name) } else { wounds::lift(draft, figure, name) }
+    }
+
+    fn mismatch(&self, _state: &State, figure: &Figure) -> Option<(&'static str, bool)> {
+        wounds::mismatch(figure)
+    }
+
+    fn round(&self) -> &'static str {
+        "pulse"
+    }
+
+    fn take_turn(&self, draft: &mut Draft<'_>, figure: FigureId) -> Result<()> {
+        pulse::take_turn(draft, figure, &pulse::Turn { while_stunned: true, ..Default::default() })
+            .map(drop)
+    }
+
+    fn leave_fight(&self, draft: &mut Draft<'_>, figure: FigureId) -> Result<()> {
+        draft.clear_conditions(figure, wounds::STANCES)?;
+        draft.clear_markers(figure, |marker| {
+            [pulse::FUMBLED_UNTIL, wounds::FREE_RECOVERY].contains(&marker)
+        })
+    }
+
+    fn label(&self, key: &str) -> String {
+        sheet::label(key)
+    }
+
+    fn phrase(&self, resolved: &Resolved) -> Option<&'static str> {
+        Some(match resolved.deed.as_str() {
+            "attack" if resolved.with.as_deref() == Some(data::UNARMED) => {
+                "attacks {target} unarmed"
+            }
+            "attack" => "attacks {target} with the {with}",
+            "riposte" => "strikes back at {target}",
+            "injury" => "rolls for an injury",
+            "survive" => "rolls to survive it",
+            "stay-conscious" => "checks to stay conscious",
+            "keep-weapon" => "checks to keep hold of the {with}",
+            "keep-footing" => "checks to stay upright",
+            "recover" => "tries to shake off the stun",
+            "resist-stun" => "rolls to avoid a stun",
+            "ready" => "readies the {with}",
+            "cast" => "casts {with}",
+            "resist" => "tries to resist",
+            "intend" => "means to act",
+            "check" => "checks {with}",
+            "test" => "rolls",
+            "harm" => "is harmed",
+            "heal" => "is healed",
+            _ => return None,
+        })
+    }
+
+    fn remarks(&self, _state: &State, figure: &Figure) -> Vec<String> {
+        sheet::remarks(figure)
+    }
+
+    fn round_over(&self, _state: &State) -> Option<String> {
+        Some("The next action starts a new pulse.".into())
+    }
+}

@@ -1,0 +1,88 @@
+//! The game's commands as the log declares them.
+
+use crate::engine::event::{FigureId, is_default};
+use crate::engine::rules::{sheet::Pair, turns::Noted};
+use crate::text::Word;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Move {
+    Attack(Attack),
+    Evade { name: FigureId },
+    Withdraw { name: FigureId },
+    Aim { name: FigureId },
+    Recover { name: FigureId },
+    Stand { name: FigureId },
+    Ready { name: FigureId, weapon: Word },
+    Cast(Cast),
+    Intend { name: FigureId, activity: Activity, which: Option<Word> },
+    Initiative {},
+    Pulse {},
+    Check { name: FigureId, stat: Word, times: i32 },
+    Test { name: FigureId, chance: i32, reason: Option<String> },
+    Damage(Harm),
+    Heal { name: FigureId, amount: i32, en: bool, why: String },
+    Rest { names: Vec<FigureId> },
+    WeaponDefine { name: Word, figures: Vec<Pair> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attack {
+    pub name: FigureId,
+    pub target: FigureId,
+    /// With none, the weapon in hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with: Option<Word>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modifier: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defence_mod: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aimed: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pull: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub noted: Noted,
+    /// The noted damage was to EN.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub en: bool,
+}
+
+/// A figure that is not given is the one from this caster's last casting of the spell.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cast {
+    pub name: FigureId,
+    pub spell: Word,
+    pub targets: Vec<FigureId>,
+    pub chance: Option<i32>,
+    pub ft: Option<i32>,
+    pub resist: Option<i32>,
+    pub damage: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Activity {
+    Weapon,
+    Spell,
+    Talent,
+    Skill,
+    Trigger,
+    Other,
+}
+
+impl Activity {
+    pub fn word(self) -> &'static str {
+        ["weapon", "spell", "talent", "skill", "trigger", "other"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Harm {
+    pub name: FigureId,
+    pub amount: i32,
+    pub en: bool,
+    pub ignore_armour: bool,
+    pub why: String,
+}

@@ -1,0 +1,182 @@
+//! What a sheet may say, and what follows from it.
+
+use super::data::{self, ARMOUR, SHIELDS, UNARMED, Weapon};
+use super::{pulse, wounds};
+use crate::engine::event::{FigureId, Value};
+use crate::engine::rules::Draft;
+use crate::engine::rules::sheet::{ANY, Field, Kind, Line, NOT_NEGATIVE, exact_key, own_name};
+use crate::engine::state::{Figure, State};
+use crate::error::{Result, refuse};
+use crate::text::{Word, and_list, capitalised, names};
+
+pub const CHARACTERISTICS: [&str; 8] = ["ps", "md", "ag", "ma", "wp", "en", "ft", "pc"];
+const OTHERS: [&str; 8] = [
+    "armour",
+    "magic-defence",
+    "strike-bonus",
+    "damage-bonus",
+    "warrior",
+    "milsci",
+    "assassin",
+    "legs",
+];
+pub const RANKED: [&str; 5] = ["weapon", "shield", "spell", "talent", "skill"];
+
+// Markers.
+pub const IN_HAND: &str = "in-hand";
+pub const ARMOUR_LOST: &str = "armour-lost";
+
+pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
+    CHARACTERISTICS.into_iter().chain(OTHERS)
+}
+
+pub fn field(typed: &str, state: &State) -> Result<Field> {
+    let Some((kind, name)) = typed.split_once(':') else {
+        let key = exact_key(&typed.replace("defense", "defence"), keys()).map(Word::from).map_err(
+            |error| match exact_key(typed, data::weapon_names(state)) {
+                Ok(weapon) => error.hint(format!("did you mean weapon:{weapon}=RANK?")),
+                Err(_) => error,
+            },
+        )?;
+        let kind = match key.as_str() {
+            "en" | "ft" => Kind::Pool(1),
+            "armour" => Kind::NumberOr(ARMOUR.iter().map(|(name, _)| *name).collect()),
+            "magic-defence" | "strike-bonus" | "damage-bonus" => ANY,
+            _ => NOT_NEGATIVE,
+        };
+        return Ok(Field { key, kind });
+    };
+    let kind = exact_key(kind, RANKED.into_iter())?;
+    let name: Word = match kind {
+        "weapon" => exact_key(name, data::weapon_names(state)).map(Word::from).map_err(|_| {
+            let guess = names::nearest(name, data::weapon_names(state))
+                .map(|near| format!("did you mean {near}? If not, "));
+            let define = "define it with `rollbook weapon define NAME base=N damage=N class=B`";
+            names::unknown("weapon", name, []).hint(guess.unwrap_or_default() + define)
+        })?,
+        "shield" => {
+            let name = names::slug(name);
+            names::choose(
+                "shield",
+                name.trim_end_matches("-shield"),
+                SHIELDS.map(|(name, _)| name),
+            )?
+            .into()
+        }
+        _ => own_name(name)?,
+    };
+    Ok(Field {
+        key: format!("{kind}:{name}").into(),
+        kind: if kind == "shield" { Kind::Number(0..=5) } else { NOT_NEGATIVE },
+    })
+}
+
+pub fn complete(lines: &mut Vec<Line>) -> Option<String> {
+    let missing: Vec<&str> = CHARACTERISTICS
+        .into_iter()
+        .filter(|key| lines.iter().all(|line| line.key != *key))
+        .collect();
+    let usual = |key: &str| if key == "ft" { 20 } else { 15 };
+    lines.extend(missing.iter().map(|key| Line::number(key, usual(key))));
+    lines.sort_by_key(|line| {
+        CHARACTERISTICS.iter().position(|key| line.key == *key).unwrap_or(usize::MAX)
+    });
+    let taken = and_list(missing.iter().map(|key| format!("{} {}", label(key), usual(key))));
+    (!missing.is_empty()).then(|| format!("not given, so taken as {taken}."))
+}
+
+pub fn after_change(draft: &mut Draft<'_>, id: FigureId, lines: &[Line]) -> Result<()> {
+    for line in lines {
+        let held = draft
+            .figure(id)?
+            .marker_text(IN_HAND)
+            .is_some_and(|weapon| line.key.strip_prefix("weapon:") == Some(weapon));
+        match (line.key.as_str(), &line.value) {
+            ("armour", _) => draft.set_marker(id, ARMOUR_LOST, None)?,
+            (key, None) if CHARACTERISTICS.contains(&key) => {
+                refuse!("{key} cannot be struck from a sheet"; "give it a number")
+            }
+            (_, None) if held => draft.set_marker(id, IN_HAND, None)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// The name of one of `known`, or a new name, unless it looks like a slip for a known one.
+pub fn known_or_new(what: &str, typed: &str, known: &[&str]) -> Result<Word> {
+    let pairs: Vec<(&str, &str)> = known.iter().map(|name| (*name, *name)).collect();
+    // Short words that differ by a letter are often both meant: light and sight, trip and grip.
+    let slip = |name: &&str| {
+        name.len() > 5 && strsim::damerau_levenshtein(&names::fold(name), &names::fold(typed)) <= 1
+    };
+    if names::matches(typed, &pairs).is_empty() && !known.iter().any(slip) {
+        return own_name(typed);
+    }
+    names::find(what, typed, &pairs).map(Word::from)
+}
+
+pub fn rank(figure: &Figure, kind: &str, name: &str) -> Option<i64> {
+    figure.ranks(kind).find(|(known, _)| *known == name).map(|(_, rank)| rank)
+}
+
+/// The first weapon on the sheet, until another is used.
+pub fn held_name(figure: &Figure) -> &str {
+    let first = || figure.ranks("weapon").next().map(|(name, _)| name);
+    figure.marker_text(IN_HAND).or_else(first).filter(|_| !figure.is("disarmed")).unwrap_or(UNARMED)
+}
+
+pub fn in_hand(state: &State, figure: &Figure) -> Result<Weapon> {
+    data::weapon(state, held_name(figure))
+}
+
+pub fn take_in_hand(draft: &mut Draft<'_>, id: FigureId, weapon: &str) -> Result<()> {
+    if held_name(&*draft.figure(id)?) == weapon {
+        Ok(())
+    } else {
+        draft.set_marker(id, IN_HAND, Some(weapon.into()))
+    }
+}
+
+pub fn protection(figure: &Figure) -> i64 {
+    let worn = match figure.entry("armour") {
+        Some(Value::Text(name)) => data::look_up(&ARMOUR, name),
+        _ => figure.stat("armour"),
+    };
+    (worn - figure.marker_number(ARMOUR_LOST).unwrap_or(0)).max(0)
+}
+
+pub fn label(key: &str) -> String {
+    match key.split_once(':') {
+        _ if CHARACTERISTICS.contains(&key) => key.to_uppercase(),
+        _ if key == "milsci" => "Military Scientist".into(),
+        Some((kind, name)) => format!("{}: {}", capitalised(kind), name.replace('-', " ")),
+        None if OTHERS.contains(&key) => capitalised(&key.replace('-', " ")),
+        None => key.replace('-', " "),
+    }
+}
+
+pub fn remarks(figure: &Figure) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if figure.first_of(wounds::DOWN).is_none() {
+        remarks.extend(
+            Some(held_name(figure))
+                .filter(|name| *name != UNARMED)
+                .map(|name| format!("holds the {}", label(name))),
+        );
+        remarks.extend(
+            pulse::intention(figure)
+                .map(|intention| format!("intends {}", intention.replace([':', '-'], " "))),
+        );
+        remarks.extend(pulse::is_fumbling(figure).then(|| "fumbled (-10 IV)".into()));
+    }
+    remarks.extend(
+        figure
+            .marker(ARMOUR_LOST)
+            .map(|_| format!("armour damaged (protection {})", protection(figure))),
+    );
+    let injuries =
+        figure.markers.iter().filter_map(|marker| marker.key.strip_prefix(wounds::INJURY));
+    remarks.extend(injuries.map(|place| format!("injured ({place})")));
+    remarks
+}

@@ -1,0 +1,198 @@
+//! Swords of the Serpentine, as one table's rules sheet has it.
+
+mod abilities;
+mod attack;
+mod healing;
+mod moves;
+mod popcorn;
+mod prose;
+mod range;
+mod sheet;
+mod stat_block;
+mod syntax;
+mod wounds;
+
+pub use moves::Move;
+
+use super::options::{RuleOption, Topic};
+use super::sheet::{Field, Line, Read};
+use super::{Draft, Owed, RuleSet};
+use crate::engine::event::{FigureId, Resolved};
+use crate::engine::state::{Figure, State};
+use crate::error::{Result, refuse};
+use sheet::Kind;
+
+pub const NAME: &str = "serpentine";
+
+pub struct Serpentine;
+
+pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
+    match play {
+        Move::Use { name, ability, spend, reason } => {
+            abilities::use_ability(draft, *name, ability, *spend, reason.as_ref())
+        }
+        Move::Test(test) => abilities::test(draft, test),
+        Move::Attack(attack) => attack::attack(draft, attack),
+        Move::Brace { name, ability, morale } => {
+            attack::brace(draft, *name, ability, wounds::track(*morale))
+        }
+        Move::Heal(heal) => healing::heal(draft, heal),
+        Move::Stabilize { name, target } => healing::stabilize(draft, *name, *target),
+        Move::Damage { name, amount, morale, why } => {
+            wounds::harm(draft, *name, wounds::track(*morale), *amount, why)
+        }
+        Move::Next { name, round } => popcorn::pick(draft, *name, *round),
+        Move::TimePass { minutes } => healing::pass_time(draft, *minutes),
+    }
+}
+
+impl RuleSet for Serpentine {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "Swords of the Serpentine"
+    }
+
+    fn options(&self) -> &'static [RuleOption] {
+        prose::OPTIONS
+    }
+
+    fn topics(&self, state: &State) -> Vec<Topic> {
+        prose::topics(state)
+    }
+
+    fn commands(&self, parser: clap::Command) -> clap::Command {
+        <syntax::Typed as clap::Subcommand>::augment_subcommands(parser)
+    }
+
+    fn rolling_commands(&self) -> &'static [&'static str] {
+        &["test", "attack"]
+    }
+
+    fn resolve(&self, parsed: &clap::ArgMatches, state: &State) -> Result<super::Move> {
+        syntax::resolve(super::parsed(parsed)?, state).map(super::Move::Serpentine)
+    }
+
+    fn suggestions(&self, value_name: &str, _state: &State) -> Vec<String> {
+        match value_name {
+            "ATTACK" => moves::Means::ALL.map(|means| means.ability().into()).to_vec(),
+            "BAND" => range::NAMES.map(String::from).to_vec(),
+            "KEY=VALUE" => sheet::keys(true).map(|key| format!("{key}=")).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn field(&self, key: &str, foe: bool, state: &State) -> Result<Field> {
+        sheet::field(key, foe, state)
+    }
+
+    fn pool_of<'a>(&self, key: &'a str) -> Option<&'a str> {
+        sheet::pool_of(key)
+    }
+
+    fn complete_sheet(&self, lines: &mut Vec<Line>, _foe: bool) -> Option<String> {
+        sheet::complete(lines);
+        None
+    }
+
+    fn after_sheet(&self, draft: &mut Draft<'_>, figure: FigureId, _lines: &[Line]) -> Result<()> {
+        sheet::check(&*draft.figure(figure)?)
+    }
+
+    fn read_stat_blocks(&self, text: &str) -> Option<Read> {
+        Some(stat_block::read(text))
+    }
+
+    fn tracks(&self) -> &'static [&'static str] {
+        &["health", "morale"]
+    }
+
+    fn may_go_negative(&self, pool: &str) -> bool {
+        self.tracks().contains(&pool)
+    }
+
+    fn refill(&self, state: &State, figure: &Figure, pool: &str) -> Result<i64> {
+        if sheet::kind(figure, pool) != Some(Kind::General) {
+            refuse!(
+                "a token refills a General ability, and {} is not one", self.label(pool);
+                "choose one such as Athletics or Warfare"
+            );
+        }
+        Ok(if super::options::value(state, "token-value") == "point" {
+            1
+        } else {
+            figure.full(pool)
+        })
+    }
+
+    fn conditions(&self) -> &'static [&'static str] {
+        wounds::CONDITIONS
+    }
+
+    fn down(&self) -> &'static [&'static str] {
+        &["dead", "defeated", "broken", "unconscious"]
+    }
+
+    fn beaten(&self) -> &'static [&'static str] {
+        wounds::BEATEN
+    }
+
+    fn set_condition(
+        &self,
+        draft: &mut Draft<'_>,
+        figure: FigureId,
+        name: &str,
+        on: bool,
+    ) -> Result<()> {
+        wounds::set_by_hand(draft, figure, name, on)
+    }
+
+    fn mismatch(&self, state: &State, figure: &Figure) -> Option<(&'static str, bool)> {
+        wounds::mismatch(state, figure)
+    }
+
+    fn take_turn(&self, draft: &mut Draft<'_>, figure: FigureId) -> Result<()> {
+        popcorn::take_turn(draft, figure)
+    }
+
+    fn leave_fight(&self, draft: &mut Draft<'_>, figure: FigureId) -> Result<()> {
+        draft.clear_markers(figure, |marker| {
+            marker.starts_with(attack::BRACED) || marker.starts_with(attack::TEAMWORK)
+        })
+    }
+
+    fn end_adventure(&self, draft: &mut Draft<'_>) -> Result<()> {
+        healing::end_adventure(draft)
+    }
+
+    fn label(&self, key: &str) -> String {
+        sheet::label(key)
+    }
+
+    fn phrase(&self, resolved: &Resolved) -> Option<&'static str> {
+        Some(match resolved.deed.as_str() {
+            "use" => "uses {with}",
+            "test" => "tests {with}",
+            "attack" => "attacks {target} with {with}",
+            "brace" => "braces",
+            "heal" => "heals {target} with {with}",
+            "stabilize" => "tends to {target}",
+            "harm" => "is harmed",
+            _ => return None,
+        })
+    }
+
+    fn remarks(&self, state: &State, figure: &Figure) -> Vec<String> {
+        [wounds::remarks(figure), attack::remarks(state, figure)].concat()
+    }
+
+    fn owed(&self, state: &State) -> Vec<Owed> {
+        wounds::owed(state)
+    }
+
+    fn round_over(&self, state: &State) -> Option<String> {
+        popcorn::picker(state).map(|hero| format!("{} picks who opens the next.", hero.name))
+    }
+}

@@ -1,0 +1,208 @@
+//! Abilities, and what a sheet may say.
+
+use crate::engine::event::{FigureId, Value};
+use crate::engine::rules::sheet::{self, ANY, Field, Line, NOT_NEGATIVE};
+use crate::engine::state::{Figure, State};
+use crate::error::{Result, refuse};
+use crate::text::{Word, capitalised, names};
+
+pub const GENERAL: [&str; 8] = [
+    "athletics",
+    "bind-wounds",
+    "burglary",
+    "preparedness",
+    "sorcery",
+    "stealth",
+    "sway",
+    "warfare",
+];
+pub const INVESTIGATIVE: [&str; 24] = [
+    "charm",
+    "command",
+    "intimidation",
+    "liars-tell",
+    "nobility",
+    "servility",
+    "taunt",
+    "trustworthy",
+    "felonious-intent",
+    "laws-and-traditions",
+    "spirit-sight",
+    "vigilance",
+    "corruption",
+    "forgotten-lore",
+    "leechcraft",
+    "prophecy",
+    "citys-secrets",
+    "ridiculous-luck",
+    "scurrilous-rumors",
+    "skulduggery",
+    "know-monstrosities",
+    "spot-frailty",
+    "tactics-of-death",
+    "wilderness-mastery",
+];
+const TRACKS: [&str; 2] = ["health", "morale"];
+const FIGURES: [&str; 14] = [
+    "health-threshold",
+    "morale-threshold",
+    "armor",
+    "grit",
+    "sorcery-vs",
+    "warfare-damage",
+    "warfare-bonus",
+    "warfare-fixed",
+    "sway-damage",
+    "sway-bonus",
+    "sway-fixed",
+    "sorcery-damage",
+    "sorcery-bonus",
+    "sorcery-fixed",
+];
+const FOES_ONLY: [&str; 2] = ["tier", "tokens"];
+/// Other spellings in common use.
+const ALIASES: [(&str, &str); 3] = [
+    ("laws-traditions", "laws-and-traditions"),
+    ("scurrilous-rumours", "scurrilous-rumors"),
+    ("skullduggery", "skulduggery"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    General,
+    Investigative,
+    Track,
+}
+
+impl Kind {
+    fn prefix(self) -> &'static str {
+        if self == Self::Investigative { "investigative" } else { "general" }
+    }
+}
+
+fn standard_kind(pool: &str) -> Option<Kind> {
+    let kinds = [
+        (&TRACKS[..], Kind::Track),
+        (&GENERAL, Kind::General),
+        (&INVESTIGATIVE, Kind::Investigative),
+    ];
+    kinds.into_iter().find(|(names, _)| names.contains(&pool)).map(|(_, kind)| kind)
+}
+
+pub fn kind(figure: &Figure, pool: &str) -> Option<Kind> {
+    let own = |kind: &Kind| figure.ranks(kind.prefix()).any(|(name, _)| name == pool);
+    standard_kind(pool).or_else(|| [Kind::General, Kind::Investigative].into_iter().find(own))
+}
+
+pub fn pool_of(key: &str) -> Option<&str> {
+    key.split_once(':').map(|(_, name)| name).or_else(|| standard_kind(key).map(|_| key))
+}
+
+pub fn keys(foe: bool) -> impl Iterator<Item = &'static str> + Clone {
+    TRACKS
+        .into_iter()
+        .chain(FIGURES)
+        .chain(GENERAL)
+        .chain(INVESTIGATIVE)
+        .chain(FOES_ONLY.into_iter().filter(move |_| foe))
+}
+
+pub fn standard_key(typed: &str) -> Result<&'static str> {
+    let alias = || ALIASES.iter().find(|(alias, _)| names::same(alias, typed)).map(|(_, key)| *key);
+    sheet::exact_key(typed, keys(true)).or_else(|error| alias().ok_or(error))
+}
+
+pub fn field(typed: &str, foe: bool, state: &State) -> Result<Field> {
+    let key = match typed.split_once(':') {
+        Some((prefix, name)) => own_ability(prefix, name)?,
+        None => standard_key(typed).map(Word::from).or_else(|error| {
+            // An ability of the table's own needs its prefix only the first time.
+            let mut known =
+                state.all_figures().flat_map(|figure| figure.sheet.iter()).map(|entry| &entry.key);
+            known
+                .find(|key| pool_of(key).is_some_and(|pool| names::same(pool, typed)))
+                .cloned()
+                .ok_or(error)
+        })?,
+    };
+    let kind = match key.as_str() {
+        key if FOES_ONLY.contains(&key) && !foe => {
+            refuse!("only a foe has {key}"; "leave it out, or use `rollbook foe add`")
+        }
+        "tier" => sheet::Kind::Choice(&["mook", "named", "major"]),
+        "sorcery-vs" => sheet::Kind::Choice(&TRACKS),
+        key if pool_of(key).is_some() => sheet::Kind::Pool(0),
+        key if key.ends_with("-damage") || key.ends_with("-bonus") => ANY,
+        _ => NOT_NEGATIVE,
+    };
+    Ok(Field { key, kind })
+}
+
+fn own_ability(prefix: &str, name: &str) -> Result<Word> {
+    let wanted = names::find(
+        "kind of ability",
+        prefix,
+        &[("general", Kind::General), ("investigative", Kind::Investigative)],
+    )?;
+    match standard_key(name) {
+        Ok(key) if standard_kind(key) == Some(wanted) => Ok(key.into()),
+        Ok(key) => refuse!("{key} is not a {} ability", wanted.prefix(); "write it as {key}=N"),
+        Err(_) => Ok(format!("{}:{}", wanted.prefix(), sheet::own_name(name)?).into()),
+    }
+}
+
+pub fn complete(lines: &mut Vec<Line>) {
+    let mook =
+        lines.iter().any(|line| line.key == "tier" && line.value == Some(Value::from("mook")));
+    for track in TRACKS.into_iter().rev() {
+        if !lines.iter().any(|line| line.key == track) {
+            lines.insert(0, Line::number(track, if mook { 1 } else { 10 }));
+        }
+    }
+}
+
+pub fn check(figure: &Figure) -> Result<()> {
+    match figure
+        .ranks("general")
+        .find(|(name, _)| figure.ranks("investigative").any(|(other, _)| other == *name))
+    {
+        Some((name, _)) => {
+            refuse!("{name} cannot be both General and Investigative"; "strike one out with general:{name}=")
+        }
+        None => Ok(()),
+    }
+}
+
+/// The ability that `typed` names. A short form is looked for first among the figure's own of that kind.
+pub fn find_ability(state: &State, id: FigureId, typed: &str, wanted: Kind) -> Result<Word> {
+    let figure = state.figure(id)?;
+    if let Some(pool) = figure.pool(typed) {
+        return Ok(pool.name.clone());
+    } else if let Some(key) = standard_key(typed).ok().filter(|key| standard_kind(key).is_some()) {
+        return Ok(key.into());
+    }
+    let own = figure.pools.iter().map(|pool| pool.name.as_str());
+    let suits = |pool: &&str| {
+        (kind(&figure, pool) == Some(Kind::Investigative)) == (wanted == Kind::Investigative)
+    };
+    let all = own
+        .clone()
+        .chain(GENERAL.into_iter().chain(INVESTIGATIVE).filter(|name| figure.pool(name).is_none()));
+    names::choose("ability", typed, own.filter(suits))
+        .or_else(|_| names::choose("ability", typed, all))
+        .map(Word::from)
+}
+
+pub fn label(key: &str) -> String {
+    match key.rsplit(':').next().unwrap_or(key) {
+        "liars-tell" => "Liar's Tell".into(),
+        "citys-secrets" => "City's Secrets".into(),
+        "laws-and-traditions" => "Laws & Traditions".into(),
+        key if !key.contains('-') => capitalised(key),
+        key => key
+            .split('-')
+            .map(|word| if word == "of" { word.into() } else { capitalised(word) })
+            .collect::<Vec<_>>()
+            .join(" "),
+    }
+}

@@ -1,0 +1,227 @@
+//! Sheets: reading KEY=VALUE under a game's rules, and writing the result as events.
+
+use super::Draft;
+use crate::engine::event::{Entry, FigureId, PoolRated, PoolRemoved, SheetChanged, Value};
+use crate::engine::state::{Figure, State};
+use crate::error::{Error, Result, refuse};
+use crate::limits;
+use crate::text::{self, Word, names};
+use std::ops::RangeInclusive;
+
+/// KEY and VALUE, as typed or read from a file.
+pub type Pair = (String, String);
+
+pub struct Field {
+    pub key: Word,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    /// `7`, or `3/7` for now and full, or for a foe `10/hero`. The rating is at least this.
+    Pool(i32),
+    Number(RangeInclusive<i32>),
+    Choice(&'static [&'static str]),
+    NumberOr(Vec<&'static str>),
+}
+
+pub const ANY: Kind = Kind::Number(-limits::NUMBER..=limits::NUMBER);
+pub const NOT_NEGATIVE: Kind = Kind::Number(0..=limits::NUMBER);
+
+/// One line of a sheet, checked.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Line {
+    pub key: Word,
+    /// With none, the line is struck out.
+    pub value: Option<Value>,
+    pub now: Option<i32>,
+    pub per_hero: bool,
+}
+
+impl Line {
+    pub fn number(key: &str, number: i32) -> Self {
+        Self { key: key.into(), value: Some(Value::Number(number)), now: None, per_hero: false }
+    }
+}
+
+/// A sheet from a file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sheet {
+    pub name: String,
+    pub player: Option<String>,
+    pub count: Option<u32>,
+    pub pairs: Vec<Pair>,
+}
+
+/// The sheets in a file, and each line of it that went unused, with its number.
+#[derive(Debug, Default)]
+pub struct Read {
+    pub sheets: Vec<Sheet>,
+    pub unused: Vec<(usize, String)>,
+}
+
+pub fn split_pair(typed: &str) -> Result<Pair> {
+    match typed.split_once('=') {
+        Some((key, value)) if !key.trim().is_empty() => {
+            Ok((key.trim().into(), value.trim().into()))
+        }
+        _ => refuse!(
+            "\"{}\" is not KEY=VALUE", text::excerpt(typed, 40);
+            "write it with no spaces, as in health=10, and put a name of several words in double quotes"
+        ),
+    }
+}
+
+pub fn split_pairs(typed: &[String]) -> Result<Vec<Pair>> {
+    typed.iter().map(|pair| split_pair(pair)).collect()
+}
+
+/// The stored name of a pool, weapon or spell that the table makes up.
+pub fn own_name(typed: &str) -> Result<Word> {
+    Ok(names::slug(&text::clean_name(typed)?))
+}
+
+/// A key must be spelt in full: a slip that happened to be a prefix would go unseen.
+pub fn exact_key<'a>(typed: &str, keys: impl Iterator<Item = &'a str> + Clone) -> Result<&'a str> {
+    let folded = names::fold(typed);
+    let found = keys
+        .clone()
+        .find(|key| *key == typed)
+        .or_else(|| keys.clone().find(|key| names::fold(key) == folded));
+    found.ok_or_else(|| names::unknown("sheet key", typed, keys))
+}
+
+pub fn within(typed: &str, range: &RangeInclusive<i32>) -> Result<i32> {
+    match text::number(typed)? {
+        number if range.contains(&number) => Ok(number),
+        number if number < *range.start() => {
+            refuse!("{number} is too low"; "give at least {}", range.start())
+        }
+        number => refuse!("{number} is too high"; "give at most {}", range.end()),
+    }
+}
+
+pub fn read_line(state: &State, (key, typed): &Pair, foe: bool) -> Result<Line> {
+    let Field { key, kind } = super::of(state).field(key, foe, state)?;
+    let mut line = Line { key, value: None, now: None, per_hero: false };
+    if !typed.is_empty() {
+        let value = read_value(&mut line, &kind, typed, foe, state);
+        line.value = Some(value.map_err(|error| error.within(&line.key))?);
+    }
+    Ok(line)
+}
+
+fn read_value(
+    line: &mut Line,
+    kind: &Kind,
+    typed: &str,
+    foe: bool,
+    state: &State,
+) -> Result<Value> {
+    let number = |typed, least| within(typed, &(least..=limits::NUMBER)).map(Value::Number);
+    let choice =
+        |choices: &[&str]| names::choose("value", typed, choices.iter().copied()).map(Value::from);
+    match (kind, typed.split_once('/')) {
+        (Kind::Pool(least), Some((each, per))) if names::same(per, "hero") => {
+            if !foe {
+                refuse!("only a foe's pool can be set for each hero"; "give a number");
+            }
+            line.per_hero = true;
+            number(each, *least)
+        }
+        (Kind::Pool(least), Some((now, full))) => {
+            let rules = super::of(state);
+            let signed = rules.pool_of(&line.key).is_some_and(|pool| rules.may_go_negative(pool));
+            line.now =
+                Some(within(now, &(if signed { -limits::NUMBER } else { 0 }..=limits::NUMBER))?);
+            number(full, *least)
+        }
+        (Kind::Pool(least), None) => number(typed, *least),
+        (Kind::Number(range), _) => within(typed, range).map(Value::Number),
+        (Kind::Choice(choices), _) => choice(choices),
+        (Kind::NumberOr(choices), _) if typed.starts_with(char::is_alphabetic) => choice(choices),
+        (Kind::NumberOr(_), _) => number(typed, 0),
+    }
+}
+
+/// Checks a whole sheet, and multiplies what is given for each hero.
+pub fn read_lines(draft: &Draft<'_>, pairs: &[Pair], foe: bool) -> Result<Vec<Line>> {
+    if pairs.len() > limits::ENTRIES {
+        return Err(too_long());
+    }
+    let mut lines: Vec<Line> = Vec::new();
+    for pair in pairs {
+        let mut line = read_line(&draft.state, pair, foe)?;
+        if lines.iter().any(|earlier| earlier.key == line.key) {
+            refuse!("{} is given twice", line.key; "give it once");
+        }
+        if let (true, Some(Value::Number(each))) = (line.per_hero, &mut line.value) {
+            let heroes = draft.party_here()?.len().clamp(1, limits::ENTRIES);
+            *each *= heroes as i32;
+        }
+        lines.push(line);
+    }
+    Ok(lines)
+}
+
+fn too_long() -> Error {
+    Error::new("that is over the limit of 1,000 lines on a sheet").hint("leave some out")
+}
+
+pub fn write(draft: &mut Draft<'_>, id: FigureId, lines: &[Line]) -> Result<()> {
+    let (before, rules) = (draft.figure(id)?, draft.rules);
+    let changed = || lines.iter().filter(|line| before.entry(&line.key) != line.value.as_ref());
+    let entries: Vec<Entry> = changed()
+        .filter_map(|line| Some(Entry { key: line.key.clone(), value: line.value.clone()? }))
+        .collect();
+    let removed: Vec<Word> =
+        changed().filter(|line| line.value.is_none()).map(|line| line.key.clone()).collect();
+    if !entries.is_empty() || !removed.is_empty() {
+        draft.emit(SheetChanged { figure: id, entries, removed });
+    }
+    for line in lines {
+        if let Some(pool) = rules.pool_of(&line.key) {
+            rate_pool(draft, &before, pool, line)?;
+        }
+    }
+    if draft.figure(id)?.sheet.len() > limits::ENTRIES {
+        return Err(too_long());
+    }
+    rules.after_sheet(draft, id, lines)?;
+    draft.notice_mismatch(id)
+}
+
+/// A new rating keeps what has been spent or lost, unless the line says what is left.
+fn rate_pool(draft: &mut Draft<'_>, before: &Figure, name: &str, line: &Line) -> Result<()> {
+    let (figure, pool, old) = (before.id, Word::from(name), before.pool(name));
+    let Some(Value::Number(full)) = line.value else {
+        if draft.rules.tracks().contains(&name) {
+            refuse!("{name} cannot be struck from a sheet"; "give it a number");
+        } else if old.is_some() {
+            draft.emit(PoolRemoved { figure, pool });
+        }
+        return Ok(());
+    };
+    let kept = old.map_or(full, |old| old.now.saturating_add(full.saturating_sub(old.full)));
+    let now =
+        line.now.unwrap_or(if draft.rules.may_go_negative(name) { kept } else { kept.max(0) });
+    if now > full && line.now.is_some() && !draft.rules.tracks().is_empty() {
+        refuse!("{name}: {now}/{full} is more than full"; "write what is left first, as in {full}/{now}");
+    }
+    if old.is_none_or(|old| (old.now, old.full) != (now, full)) {
+        draft.emit(PoolRated { figure, pool, full, now });
+    }
+    Ok(())
+}
+
+/// A figure's sheet as the pairs that would make it again.
+pub fn pairs(state: &State, figure: &Figure) -> Vec<Pair> {
+    let pair = |entry: &Entry| {
+        let pool = super::of(state).pool_of(&entry.key).and_then(|name| figure.pool(name));
+        let value = match pool.filter(|pool| pool.now != pool.full) {
+            Some(pool) => format!("{}/{}", pool.now, pool.full),
+            None => entry.value.to_string(),
+        };
+        (entry.key.to_string(), value)
+    };
+    figure.sheet.iter().map(pair).collect()
+}

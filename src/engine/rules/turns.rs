@@ -1,0 +1,193 @@
+//! What every game's turns have in common.
+
+use super::Draft;
+use crate::engine::event::{FightJoined, FigureId, RoundStarted};
+use crate::engine::state::{Fight, Figure, State};
+use crate::error::{Error, Result, refuse};
+use crate::text::{and_list, capitalised, words::quoted};
+use std::sync::Arc;
+
+pub fn can_act(state: &State, figure: &Figure) -> bool {
+    !figure.retired && figure.first_of(super::of(state).down()).is_none()
+}
+
+/// Those who can act and have not, in the order of initiative if there is one.
+pub fn waiting(state: &State) -> Vec<&Figure> {
+    let Some(fight) = &state.fight else { return Vec::new() };
+    let mut waiting: Vec<&Figure> =
+        state.fighters().filter(|f| !fight.acted.contains(&f.id) && can_act(state, f)).collect();
+    waiting.sort_by_key(|f| {
+        fight.order.iter().position(|place| place.figure == f.id).unwrap_or(usize::MAX)
+    });
+    waiting
+}
+
+pub fn round_is_over(state: &State) -> bool {
+    state.fight.as_ref().is_some_and(|fight| !fight.acted.is_empty()) && waiting(state).is_empty()
+}
+
+/// Whose turn it plainly is: the one picked, the last one left, or the first by initiative.
+pub fn whose_turn(state: &State) -> Option<&Figure> {
+    let fight = state.fight.as_ref()?;
+    let waiting = waiting(state);
+    let picked = waiting.iter().find(|figure| Some(figure.id) == fight.next);
+    let plain = waiting.first().filter(|_| waiting.len() == 1 || !fight.order.is_empty());
+    picked.or(plain).copied()
+}
+
+/// Who attacks whom. With one name, that is the target and the attacker is whoever's turn it is.
+pub fn attacker_and_target(
+    state: &State,
+    first: &str,
+    second: Option<&str>,
+) -> Result<(FigureId, FigureId)> {
+    let first = state.find_figure(first)?;
+    match (second, whose_turn(state)) {
+        (Some(target), _) => Ok((first, state.find_figure(target)?)),
+        (None, Some(attacker)) => Ok((attacker.id, first)),
+        (None, None) => refuse!(
+            "it is not plain whose turn it is, so the attacker must be named";
+            "give both names: `rollbook attack NAME TARGET`"
+        ),
+    }
+}
+
+/// Lets anyone act next, for a question about the table rather than a move on it.
+pub fn clear_the_way(state: &mut State) {
+    if let Some(fight) = state.fight.as_mut().map(Arc::make_mut) {
+        (fight.round, fight.next) = (fight.round.max(2), None);
+        fight.acted.clear();
+    }
+}
+
+/// Who acts next, in a sentence.
+pub fn summary(state: &State) -> Option<String> {
+    let (fight, rules) = (state.fight.as_ref()?, super::of(state));
+    let round = format!("{} {}", capitalised(rules.round()), fight.round);
+    let waiting = waiting(state);
+    let standing = |foe: bool| state.fighters().any(|f| f.foe == foe && can_act(state, f));
+    let fallen = |foe: bool| state.fighters().any(|f| f.foe == foe) && !standing(foe);
+    let next = whose_turn(state);
+    let others = waiting.iter().filter(|f| next.is_none_or(|next| next.id != f.id));
+    let others = and_list(others.map(|figure| &figure.name));
+    Some(match next {
+        _ if fallen(true) => format!("{round}. No foe is standing: `fight end` closes the fight."),
+        _ if fallen(false) => format!("{round}. None of the party is standing."),
+        Some(next) if others.is_empty() => format!("{round}. Next: {}.", next.name),
+        Some(next) => format!("{round}. Next: {}. Yet to act: {others}.", next.name),
+        None if !waiting.is_empty() => format!("{round}. Yet to act: {others}."),
+        None => format!("{round}: all have acted. {}", rules.round_over(state).unwrap_or_default())
+            .trim()
+            .into(),
+    })
+}
+
+pub fn require_fight(draft: &Draft<'_>) -> Result<Arc<Fight>> {
+    draft.state.fight.clone().ok_or_else(|| {
+        Error::new("no fight is under way").hint("start one with `rollbook fight start TITLE`")
+    })
+}
+
+/// Refuses a figure who has one of these conditions, or has retired.
+pub fn require_not(draft: &mut Draft<'_>, figure: &Figure, conditions: &[&str]) -> Result<()> {
+    let name = &figure.name;
+    if figure.retired {
+        draft.unless_anyway(format!("{name} has retired"), "name someone else")?;
+    }
+    if let Some(condition) = figure.first_of(conditions) {
+        let mend = format!(
+            "name someone else, use `rollbook condition {} remove {condition}`",
+            quoted(name)
+        );
+        draft.unless_anyway(format!("{name} is {condition}"), mend)?;
+    }
+    Ok(())
+}
+
+pub fn require_able(draft: &mut Draft<'_>, figure: &Figure) -> Result<()> {
+    require_not(draft, figure, draft.rules.down())
+}
+
+fn is_outside(state: &State, id: FigureId) -> bool {
+    state.fight.as_ref().is_some_and(|fight| !fight.figures.contains(&id))
+}
+
+/// Refuses someone who is not in the open fight.
+pub fn require_fighter(draft: &mut Draft<'_>, figure: &Figure) -> Result<()> {
+    if is_outside(&draft.state, figure.id) {
+        if !draft.state.is_from_notes() {
+            let join = format!("bring them in with `rollbook fight join {}`", quoted(&figure.name));
+            draft.unless_anyway(format!("{} is not in this fight", figure.name), join)?;
+        }
+        draft.emit(FightJoined { figure: figure.id });
+    }
+    Ok(())
+}
+
+/// Checks the target of an attack, who is in the fight from now on if they were not.
+pub fn engage(draft: &mut Draft<'_>, attacker: FigureId, target: FigureId) -> Result<()> {
+    let figure = draft.figure(target)?;
+    if attacker == target {
+        refuse!("{} cannot be their own target", figure.name; "name the attacker, then the target");
+    }
+    require_not(draft, &figure, &["dead"])?;
+    if is_outside(&draft.state, target) {
+        draft.emit(FightJoined { figure: target });
+    }
+    Ok(())
+}
+
+pub fn has_acted(state: &State, id: FigureId) -> bool {
+    state.fight.as_ref().is_some_and(|fight| fight.acted.contains(&id))
+}
+
+pub fn refuse_second_turn(draft: &mut Draft<'_>, figure: &Figure, close: &str) -> Result<()> {
+    let others = and_list(waiting(&draft.state).iter().map(|figure| &figure.name));
+    let refusal = format!("{} has already acted this {}", figure.name, draft.rules.round());
+    draft
+        .unless_anyway(refusal, format!("let {others} act first, close it with `rollbook {close}`"))
+}
+
+pub fn start_round(draft: &mut Draft<'_>) -> Result<()> {
+    let round = require_fight(draft)?.round.saturating_add(1);
+    draft.emit(RoundStarted { round });
+    Ok(())
+}
+
+/// A blow from a night played on paper, whose dice are lost.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, clap::Args, serde::Serialize, serde::Deserialize,
+)]
+pub struct Noted {
+    /// From notes: the damage that got through, where the dice are lost
+    #[arg(long, value_name = "N", value_parser = amount, conflicts_with = "missed")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dealt: Option<i32>,
+    /// From notes: it missed, and the dice are lost
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missed: bool,
+}
+
+impl Noted {
+    pub const REMARK: &str = "from notes, dice not recorded";
+
+    pub fn is_given(&self) -> bool {
+        self.dealt.is_some() || self.missed
+    }
+
+    pub fn check(&self, state: &State) -> Result<()> {
+        if self.is_given() && !state.is_from_notes() {
+            refuse!(
+                "--dealt and --missed are for typing up a night played on paper";
+                "give the faces with --dice, or start the night with --from-notes"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Parses a typed number that may be 0 but not negative.
+pub fn amount(typed: &str) -> Result<i32> {
+    super::sheet::within(typed, &(0..=crate::limits::NUMBER))
+}

@@ -1,0 +1,111 @@
+//! A character or a foe.
+
+use crate::engine::event::{Actor, Entry, FigureId, PlayerId, Value};
+use crate::text::Word;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub id: FigureId,
+    pub name: Word,
+    pub former_names: Vec<Word>,
+    pub foe: bool,
+    pub player: Option<PlayerId>,
+    pub retired: bool,
+    /// In the order written, as the first weapon is the one in hand.
+    pub sheet: Arc<Vec<Entry>>,
+    pub pools: Vec<Pool>,
+    pub conditions: Vec<Word>,
+    /// What the rules remember between actions. Only they know what each one means.
+    pub markers: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Pool {
+    pub name: Word,
+    pub now: i32,
+    pub full: i32,
+}
+
+fn value<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Value> {
+    entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+}
+
+impl Figure {
+    pub(super) fn new(id: FigureId, name: &Word, foe: bool, player: Option<PlayerId>) -> Self {
+        Self {
+            id,
+            name: name.clone(),
+            former_names: Vec::new(),
+            foe,
+            player,
+            retired: false,
+            sheet: Arc::default(),
+            pools: Vec::new(),
+            conditions: Vec::new(),
+            markers: Vec::new(),
+        }
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { figure: Some(self.id), player: self.player }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Value> {
+        value(&self.sheet, key)
+    }
+
+    pub fn number(&self, key: &str) -> Option<i64> {
+        self.entry(key).and_then(Value::number)
+    }
+
+    /// A number on the sheet, or 0.
+    pub fn stat(&self, key: &str) -> i64 {
+        self.number(key).unwrap_or(0)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.entry(key).and_then(Value::text)
+    }
+
+    /// The sheet's `PREFIX:NAME=RANK` lines, as names and ranks.
+    pub fn ranks<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, i64)> {
+        self.sheet.iter().filter_map(move |entry| {
+            Some((entry.key.strip_prefix(prefix)?.strip_prefix(':')?, entry.value.number()?))
+        })
+    }
+
+    pub fn pool(&self, name: &str) -> Option<&Pool> {
+        self.pools.iter().find(|pool| pool.name == name)
+    }
+
+    pub fn now(&self, pool: &str) -> i64 {
+        self.pool(pool).map_or(0, |pool| pool.now.into())
+    }
+
+    pub fn full(&self, pool: &str) -> i64 {
+        self.pool(pool).map_or(0, |pool| pool.full.into())
+    }
+
+    pub fn is(&self, condition: &str) -> bool {
+        self.conditions.iter().any(|held| held == condition)
+    }
+
+    /// The first of these conditions that the figure has.
+    pub fn first_of<'a>(&self, conditions: &[&'a str]) -> Option<&'a str> {
+        conditions.iter().copied().find(|condition| self.is(condition))
+    }
+
+    pub fn marker(&self, name: &str) -> Option<&Value> {
+        value(&self.markers, name)
+    }
+
+    pub fn marker_number(&self, name: &str) -> Option<i64> {
+        self.marker(name).and_then(Value::number)
+    }
+
+    pub fn marker_text(&self, name: &str) -> Option<&str> {
+        self.marker(name).and_then(Value::text)
+    }
+}

@@ -1,0 +1,133 @@
+//! The past that `decide` may look up by key: one night, one action.
+
+use crate::engine::event::{Event, Mark, PlayerId};
+use crate::error::Result;
+use crate::text::dates::Date;
+use std::collections::BTreeMap;
+
+pub trait History {
+    /// What the standing actions say about a night, if they mention it.
+    fn night(&self, date: Date) -> Result<Option<Night>>;
+
+    fn facts(&self, action: u64) -> Result<Option<ActionFacts>>;
+
+    /// The standing actions from `first` on that an undo would void, newest first, up to `most`.
+    fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>>;
+
+    /// The action that started the latest night, if one stands.
+    fn latest_night_start(&self) -> Result<Option<u64>>;
+
+    /// Whether anyone has disputed this action or ruled on it.
+    fn is_discussed(&self, action: u64) -> Result<bool>;
+
+    fn is_revealed(&self, action: u64) -> Result<bool>;
+}
+
+/// What other commands need to know of an action.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct ActionFacts {
+    pub number: u64,
+    pub voided: bool,
+    pub permanent: bool,
+    pub changes_state: bool,
+    pub concealed: bool,
+    /// For a dispute, comment or ruling: the action that it is about.
+    pub about: Option<u64>,
+    pub is_ruling: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NightState {
+    #[default]
+    Planned,
+    Played,
+    Cancelled,
+}
+
+impl NightState {
+    pub fn word(self) -> &'static str {
+        ["planned", "played", "cancelled"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Night {
+    pub state: NightState,
+    /// It was opened with `night start`, and not only imported or marked.
+    pub logged: bool,
+    pub from_notes: bool,
+    pub summary: Option<String>,
+    pub why_cancelled: Option<String>,
+    /// A record's "all 6 present", where it could not be turned into marks.
+    pub all_present: Option<u32>,
+    pub marks: BTreeMap<PlayerId, Mark>,
+    pub notes: BTreeMap<PlayerId, String>,
+}
+
+impl Night {
+    pub const KINDS: [&str; 7] = [
+        "night_planned",
+        "night_started",
+        "night_ended",
+        "night_recorded",
+        "night_cancelled",
+        "night_summarised",
+        "attendance_marked",
+    ];
+
+    pub fn date_of(event: &Event) -> Option<Date> {
+        Some(match event {
+            Event::NightPlanned(e) => e.date,
+            Event::NightStarted(e) => e.date,
+            Event::NightEnded(e) => e.date,
+            Event::NightRecorded(e) => e.date,
+            Event::NightCancelled(e) => e.date,
+            Event::NightSummarised(e) => e.date,
+            Event::AttendanceMarked(e) => e.date,
+            _ => return None,
+        })
+    }
+
+    pub fn evolve(&mut self, event: &Event) {
+        match event {
+            Event::NightPlanned(_) => self.turn(NightState::Planned, None),
+            Event::NightCancelled(e) => self.turn(NightState::Cancelled, e.why.clone()),
+            Event::NightStarted(e) => {
+                self.turn(NightState::Played, None);
+                self.logged = true;
+                self.from_notes |= e.from_notes;
+            }
+            Event::NightRecorded(e) => {
+                self.turn(NightState::Played, None);
+                self.all_present = e.all_present.or(self.all_present);
+            }
+            Event::NightSummarised(e) => self.summary = Some(e.text.clone()),
+            Event::AttendanceMarked(e) => {
+                self.marks.insert(e.player, e.mark);
+                match &e.note {
+                    Some(note) => self.notes.insert(e.player, note.clone()),
+                    None => self.notes.remove(&e.player),
+                };
+            }
+            _ => {}
+        }
+    }
+
+    fn turn(&mut self, state: NightState, why_cancelled: Option<String>) {
+        (self.state, self.why_cancelled) = (state, why_cancelled);
+    }
+
+    /// Its summary, or why it was cancelled.
+    pub fn text(&self) -> Option<&str> {
+        if self.state == NightState::Cancelled {
+            self.why_cancelled.as_deref()
+        } else {
+            self.summary.as_deref()
+        }
+    }
+
+    pub fn mark(&self, player: PlayerId) -> Mark {
+        self.marks.get(&player).copied().unwrap_or(Mark::Unknown)
+    }
+}

@@ -1,0 +1,95 @@
+//! Finding people in the state, by id or by what was typed.
+
+use super::{Figure, Player, State};
+use crate::engine::event::{Actor, FigureId, PlayerId};
+use crate::error::{Error, Result};
+use crate::text::{Word, names};
+use std::sync::Arc;
+
+/// A name in use now wins over the same one that somebody else has given up.
+fn known<'a, T: Copy>(
+    people: impl Iterator<Item = (&'a Word, &'a Vec<Word>, T)> + Clone,
+) -> Vec<(&'a str, T)> {
+    let mut known: Vec<(&str, T)> =
+        people.clone().map(|(name, _, id)| (name.as_str(), id)).collect();
+    for (_, former, id) in people {
+        for name in former {
+            if !known.iter().any(|(taken, _)| names::same(taken, name)) {
+                known.push((name, id));
+            }
+        }
+    }
+    known
+}
+
+fn or_hint(error: Error, hint: &str) -> Error {
+    if error.remedy().is_some() { error } else { error.hint(hint) }
+}
+
+impl State {
+    pub fn get(&self, id: FigureId) -> Option<&Figure> {
+        self.all_figures().find(|figure| figure.id == id)
+    }
+
+    /// A figure as it is at this moment, which later events leave as it was.
+    pub fn figure(&self, id: FigureId) -> Result<Arc<Figure>> {
+        self.figures.iter().find(|figure| figure.id == id).cloned().ok_or_else(|| {
+            Error::new("that character or foe is not at the table").hint("see `rollbook status`")
+        })
+    }
+
+    pub fn player(&self, id: PlayerId) -> Result<&Player> {
+        self.players.iter().find(|player| player.id == id).ok_or_else(|| {
+            Error::new("that player is not on the roster").hint("see `rollbook player list`")
+        })
+    }
+
+    pub fn find_player(&self, typed: &str) -> Result<PlayerId> {
+        let known = known(self.players.iter().map(|p| (&p.name, &p.former_names, p.id)));
+        names::find("player", typed, &known)
+            .map_err(|error| or_hint(error, "add them with `rollbook player add NAME`"))
+    }
+
+    /// The player who has or had exactly this name.
+    pub fn player_called(&self, name: &str) -> Option<&Player> {
+        let former =
+            |player: &&Player| player.former_names.iter().any(|old| names::same(old, name));
+        let current = self.players.iter().find(|player| names::same(&player.name, name));
+        current.or_else(|| self.players.iter().find(former))
+    }
+
+    pub fn find_figure(&self, typed: &str) -> Result<FigureId> {
+        let search = |retired: bool| {
+            let figures = self.figures.iter().filter(|figure| retired || !figure.retired);
+            let known = known(figures.map(|f| (&f.name, &f.former_names, f.id)));
+            names::find("character or foe", typed, &known)
+        };
+        let named = self.all_figures().find(|figure| figure.name == typed);
+        let retired = || self.all_figures().find(|f| f.retired && names::same(&f.name, typed));
+        if let Some(figure) = named.or_else(retired) {
+            return Ok(figure.id);
+        }
+        // The retired answer only to names that nobody at the table does.
+        search(false).or_else(|error| search(true).map_err(|_| error)).map_err(|error| {
+            or_hint(error, "add them with `rollbook character add NAME` or `rollbook foe add NAME`")
+        })
+    }
+
+    pub fn find_figures(&self, typed: &[String]) -> Result<Vec<FigureId>> {
+        typed.iter().map(|name| self.find_figure(name)).collect()
+    }
+
+    /// `--by`: a character, a foe, a player or the GM.
+    pub fn find_actor(&self, typed: &str) -> Result<Actor> {
+        let figures = self.figures.iter().map(|f| (&f.name, &f.former_names, f.actor()));
+        let as_player = |id| Actor { figure: None, player: Some(id) };
+        let players = self.players.iter().map(|p| (&p.name, &p.former_names, as_player(p.id)));
+        let mut known = known(figures.chain(players));
+        known.extend(self.campaign.gm.as_deref().map(|gm| (gm, Actor::default())));
+        known.push(("GM", Actor::default()));
+        match known.iter().find(|(name, _)| names::same(name, typed)) {
+            Some(&(_, actor)) => Ok(actor),
+            None => names::find("player or character", typed, &known),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The table as it stands: all that `decide` needs, and no more. It grows with the cast, not the log.
+
+mod evolve;
+mod figure;
+mod history;
+mod lookup;
+
+pub use figure::{Figure, Pool};
+pub use history::{ActionFacts, History, Night, NightState};
+
+use crate::engine::event::{Defined, FigureId, Initiative, PlayerId};
+use crate::text::{Word, dates::Date};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The source that gives a saved state its meaning. A snapshot from other code is ignored.
+pub const SOURCE: [&str; 3] =
+    [include_str!("mod.rs"), include_str!("figure.rs"), include_str!("evolve.rs")];
+
+/// Parts are shared until they change, so a copy for each decision is cheap.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub counters: Counters,
+    pub campaign: Arc<Campaign>,
+    pub players: Arc<Vec<Player>>,
+    pub figures: Arc<Vec<Arc<Figure>>>,
+    pub tokens: i32,
+    pub scene: Option<Word>,
+    pub night: Option<OpenNight>,
+    pub fight: Option<Arc<Fight>>,
+}
+
+/// The counts that no undo rewinds.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub seal: u64,
+    pub salt: Option<Word>,
+    pub streams: u64,
+    pub players: u32,
+    pub figures: u32,
+    pub fights: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Campaign {
+    pub title: String,
+    pub rules: Word,
+    pub gm: Option<String>,
+    pub about: Vec<(Word, String)>,
+    /// Only the options that have been set.
+    pub options: BTreeMap<Word, Word>,
+    pub definitions: Vec<Defined>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: PlayerId,
+    pub name: Word,
+    pub former_names: Vec<Word>,
+    pub stints: Vec<Stint>,
+    pub real_dice: bool,
+}
+
+/// A stretch on the roster. Both ends count.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stint {
+    pub from: Option<Date>,
+    pub until: Option<Date>,
+}
+
+impl Stint {
+    pub fn covers(&self, date: Date) -> bool {
+        self.from.is_none_or(|from| from <= date) && self.until.is_none_or(|until| date <= until)
+    }
+}
+
+impl Player {
+    pub fn is_member_on(&self, date: Date) -> bool {
+        self.stints.iter().any(|stint| stint.covers(date))
+    }
+
+    pub fn left_on(&self) -> Option<Date> {
+        self.stints.last().and_then(|stint| stint.until)
+    }
+
+    /// "from 6 Jan 2015 until 3 Mar 2015". Empty for one who has been there all along.
+    pub fn membership(&self) -> String {
+        let ends =
+            self.stints.iter().flat_map(|stint| [("from", stint.from), ("until", stint.until)]);
+        let dated = ends
+            .filter_map(|(word, date)| Some(format!("{word} {}", crate::text::dates::long(date?))));
+        dated.collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct OpenNight {
+    pub date: Date,
+    pub from_notes: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fight {
+    pub number: u32,
+    pub title: Word,
+    pub round: i32,
+    pub figures: Vec<FigureId>,
+    /// Who has had their turn this round, in order.
+    pub acted: Vec<FigureId>,
+    pub next: Option<FigureId>,
+    pub order: Arc<Vec<Initiative>>,
+}
+
+impl State {
+    pub fn is_from_notes(&self) -> bool {
+        self.night.is_some_and(|night| night.from_notes)
+    }
+
+    pub fn characters(&self) -> impl Iterator<Item = &Figure> {
+        self.all_figures().filter(|figure| !figure.foe)
+    }
+
+    pub fn foes(&self) -> impl Iterator<Item = &Figure> {
+        self.all_figures().filter(|figure| figure.foe)
+    }
+
+    pub fn all_figures(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().map(|figure| &**figure)
+    }
+
+    /// The party and the foes, without those who have retired.
+    pub fn at_table(&self) -> impl Iterator<Item = &Figure> {
+        self.all_figures().filter(|figure| !figure.retired)
+    }
+
+    /// Those in the open fight, in its order.
+    pub fn fighters(&self) -> impl Iterator<Item = &Figure> {
+        let ids = self.fight.iter().flat_map(|fight| &fight.figures);
+        ids.filter_map(|&id| self.get(id))
+    }
+
+    pub fn roster_on(&self, date: Date) -> impl Iterator<Item = &Player> {
+        self.players.iter().filter(move |player| player.is_member_on(date))
+    }
+}

@@ -1,0 +1,91 @@
+//! Disputes, each as a thread of remarks about one action.
+
+use super::Past;
+use super::past::subject;
+use super::story::Cast;
+use crate::engine::event::{Event, Verdict};
+use crate::error::Result;
+use crate::text::dates::Date;
+
+#[derive(Debug, Clone)]
+pub struct Thread {
+    pub action: u64,
+    pub remarks: Vec<Remark>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Remark {
+    pub action: u64,
+    /// The day where it was made, which no reader's time zone changes.
+    pub day: Option<Date>,
+    pub event: Event,
+}
+
+/// The day in an event's own timestamp.
+pub fn day_of(at: &str) -> Option<Date> {
+    at.get(..10)?.parse().ok()
+}
+
+impl Remark {
+    pub fn author<'a>(&self, cast: &Cast<'a>) -> &'a str {
+        match &self.event {
+            Event::Disputed(e) => cast.person(e.by),
+            Event::Commented(e) => cast.person(e.by),
+            _ => cast.gm(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        match &self.event {
+            Event::Disputed(e) => &e.text,
+            Event::Commented(e) => &e.text,
+            Event::Ruled(e) => &e.text,
+            _ => "",
+        }
+    }
+
+    pub fn verdict(&self) -> Option<&'static str> {
+        match &self.event {
+            Event::Ruled(e) if e.verdict == Verdict::Stands => Some("stands"),
+            Event::Ruled(_) => Some("overturned"),
+            _ => None,
+        }
+    }
+}
+
+impl Thread {
+    /// "open", "stands" or "overturned". A new dispute opens the matter again.
+    pub fn standing(&self) -> &'static str {
+        let decisive =
+            self.remarks.iter().rfind(|remark| !matches!(remark.event, Event::Commented(_)));
+        decisive.and_then(Remark::verdict).unwrap_or("open")
+    }
+
+    /// The action of the latest ruling.
+    pub fn ruling(&self) -> Option<u64> {
+        self.remarks.iter().rfind(|remark| remark.verdict().is_some()).map(|remark| remark.action)
+    }
+}
+
+impl Past<'_> {
+    pub fn threads(&self) -> Result<Vec<Thread>> {
+        let mut threads: Vec<Thread> = Vec::new();
+        for (row, event) in self.of_kinds(&["disputed", "commented", "ruled"])? {
+            let Some(action) = subject(&event) else { continue };
+            let remark = Remark { action: row.action, day: day_of(&row.at), event };
+            match threads.iter_mut().rfind(|thread| thread.action == action) {
+                Some(thread) => thread.remarks.push(remark),
+                None => threads.push(Thread { action, remarks: vec![remark] }),
+            }
+        }
+        Ok(threads)
+    }
+
+    /// The thread about an action, or the one that it is a remark in.
+    pub fn thread(&self, action: u64) -> Result<Option<Thread>> {
+        let holds = |thread: &Thread| {
+            thread.action == action || thread.remarks.iter().any(|r| r.action == action)
+        };
+        Ok(self.threads()?.into_iter().find(holds))
+    }
+}

@@ -1,0 +1,263 @@
+//! The log as it stood at one moment: its state, and look-ups into it.
+
+use super::reader;
+use super::voids::Voids;
+use crate::engine::decide::no_such_action;
+use crate::engine::event::{Action, Event};
+use crate::engine::state::{self, ActionFacts, History, Night, State};
+use crate::error::Result;
+use crate::store::{Key, Log, Row, Snapshot, Tip};
+use crate::text::dates::Date;
+use std::ops::RangeInclusive;
+
+/// A fingerprint (FNV-1a) of the code that gives a snapshot its meaning.
+const CODE: u64 = {
+    let (mut hash, mut file) = (0xcbf2_9ce4_8422_2325_u64, 0);
+    while file < state::SOURCE.len() {
+        let (bytes, mut at) = (state::SOURCE[file].as_bytes(), 0);
+        while at < bytes.len() {
+            hash = (hash ^ bytes[at] as u64).wrapping_mul(0x100_0000_01b3);
+            at += 1;
+        }
+        file += 1;
+    }
+    hash
+};
+
+/// Snapshots from other code are ignored. That includes code that knew other kinds or revisions,
+/// so that an older Rollbook cannot skip over what it does not understand.
+fn code_version() -> String {
+    let (kinds, version, revision) = (
+        crate::engine::event::KINDS.len(),
+        crate::engine::event::VERSION,
+        crate::engine::rules::REVISION,
+    );
+    format!("{} {CODE:016x} {kinds} {version} {revision}", env!("CARGO_PKG_VERSION"))
+}
+
+pub fn save_snapshot(log: &Log, tip: Tip, state: &State) -> Result<()> {
+    log.store_snapshot(
+        &Snapshot { tip, state: crate::engine::event::to_json(state) },
+        &code_version(),
+    )
+}
+
+pub fn has_snapshots(log: &Log) -> Result<bool> {
+    Ok(log.snapshot(u64::MAX, &code_version())?.is_some())
+}
+
+/// Rows are only ever added, so all that is read through `tip` stays true without a lock.
+#[derive(Clone, Copy)]
+pub struct Past<'a> {
+    pub log: &'a Log,
+    pub tip: Tip,
+}
+
+impl<'a> Past<'a> {
+    pub fn latest(log: &'a Log) -> Result<Self> {
+        Ok(Self { log, tip: log.tip()? })
+    }
+
+    /// The log just after an action.
+    pub fn after(&self, action: u64) -> Result<Self> {
+        if action > self.tip.action {
+            return Err(no_such_action(action));
+        }
+        Ok(Self { log: self.log, tip: self.log.tip_after(action)? })
+    }
+
+    pub fn state(&self) -> Result<State> {
+        self.load().map(|(state, _)| state)
+    }
+
+    /// The state, and how many events it took to get there from a snapshot.
+    pub fn load(&self) -> Result<(State, u64)> {
+        let mut through = self.tip.seq;
+        let (from, mut state, voids) = loop {
+            let Some(Snapshot { tip, state }) = self.log.snapshot(through, &code_version())? else {
+                break (Tip::default(), State::default(), self.voids_after(0)?);
+            };
+            let voids = self.voids_after(tip.seq)?;
+            // A snapshot is no use once something in it has been undone.
+            through = match (
+                voids.earliest.filter(|&action| action <= tip.action),
+                serde_json::from_str(&state),
+            ) {
+                (None, Ok(state)) => break (tip, state, voids),
+                (Some(action), _) => {
+                    self.log.tip_after(action.saturating_sub(1))?.seq.min(tip.seq - 1)
+                }
+                (None, Err(_)) => tip.seq - 1,
+            };
+        };
+        for read in reader::actions(self.log, from, &self.tip) {
+            let (action, _) = read?;
+            match voids.stands(action.number) {
+                true => action.events.iter().for_each(|event| state.evolve(event)),
+                false => action.events.iter().for_each(|event| state.counters.count(event)),
+            }
+        }
+        Ok((state, self.tip.seq - from.seq))
+    }
+
+    fn voids_after(&self, seq: u64) -> Result<Voids> {
+        Voids::read(self.log.rows_of_kind("undone", seq + 1..=self.tip.seq))
+    }
+
+    /// Enough of the undos after a row to say which actions stand, as far as `last`.
+    pub fn voids_between(&self, seq: u64, last: u64) -> Result<Voids> {
+        // Near the end of the log there are few undos, and reading them all is quicker.
+        if self.tip.seq.saturating_sub(seq) < 10_000 {
+            return self.voids_after(seq);
+        }
+        Voids::read(self.log.undos_reaching(last, seq + 1..=self.tip.seq)?.into_iter().map(Ok))
+    }
+
+    pub fn action(&self, number: u64) -> Result<Action> {
+        if number == 0 || number > self.tip.action {
+            return Err(no_such_action(number));
+        }
+        reader::parse(&self.log.action_rows(number)?)
+    }
+
+    /// The events of one kind among some rows, standing or not, each with its row.
+    pub fn of_kind_in(
+        &self,
+        kind: &'a str,
+        seqs: RangeInclusive<u64>,
+    ) -> impl Iterator<Item = Result<(Row, Event)>> + use<'a> {
+        self.log.rows_of_kind(kind, seqs).map(|row| {
+            let row = row?;
+            reader::parse_row(&row).map(|event| (row, event))
+        })
+    }
+
+    /// Every event of these kinds in order, standing or not. For kinds that are rare.
+    pub fn of_kinds(&self, kinds: &[&'a str]) -> Result<Vec<(Row, Event)>> {
+        let all = kinds.iter().flat_map(|kind| self.of_kind_in(kind, 0..=self.tip.seq));
+        let mut events = all.collect::<Result<Vec<_>>>()?;
+        events.sort_by_key(|(row, _)| row.seq);
+        Ok(events)
+    }
+
+    pub fn standing_of_kinds(&self, kinds: &[&'a str]) -> Result<Vec<(Row, Event)>> {
+        self.standing(self.of_kinds(kinds)?)
+    }
+
+    pub fn standing_with(&self, key: Key<'_>) -> Result<Vec<(Row, Event)>> {
+        let rows = self.log.keyed(key, self.tip.seq)?;
+        let events = rows.into_iter().map(|row| reader::parse_row(&row).map(|event| (row, event)));
+        self.standing(events.collect::<Result<_>>()?)
+    }
+
+    fn standing(&self, mut events: Vec<(Row, Event)>) -> Result<Vec<(Row, Event)>> {
+        if let Some(((first, _), (last, _))) = events.first().zip(events.last()) {
+            let voids = self.voids_between(first.seq, last.action)?;
+            events.retain(|(row, _)| voids.stands(row.action));
+        }
+        Ok(events)
+    }
+
+    /// The standing `night start`s from the newest back, until `visit` says to stop.
+    fn night_starts(&self, mut visit: impl FnMut(u64, Date) -> bool) -> Result<()> {
+        let mut through = self.tip.seq;
+        while let Some(row) = self.log.last_of_kind("night_started", through)? {
+            if let Event::NightStarted(started) = reader::parse_row(&row)?
+                && self.voids_after(row.seq)?.stands(row.action)
+                && !visit(row.action, started.date)
+            {
+                break;
+            }
+            through = row.seq.saturating_sub(1);
+        }
+        Ok(())
+    }
+
+    fn mentions(&self, kinds: &[&'a str], action: u64) -> Result<bool> {
+        let since = self.log.tip_after(action)?.seq;
+        for found in kinds.iter().flat_map(|kind| self.of_kind_in(kind, since..=self.tip.seq)) {
+            if subject(&found?.1) == Some(action) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The action that an event is about.
+pub fn subject(event: &Event) -> Option<u64> {
+    match event {
+        Event::Disputed(e) => Some(e.action),
+        Event::Commented(e) => Some(e.action),
+        Event::Ruled(e) => Some(e.action),
+        Event::Revealed(e) => Some(e.action),
+        _ => None,
+    }
+}
+
+fn facts(action: &Action, voids: &Voids) -> ActionFacts {
+    ActionFacts {
+        number: action.number,
+        voided: !voids.stands(action.number),
+        permanent: action.is_permanent(),
+        changes_state: action.changes_state(),
+        concealed: action.has("concealed"),
+        about: action.events.first().and_then(subject),
+        is_ruling: action.has("ruled"),
+    }
+}
+
+impl History for Past<'_> {
+    fn night(&self, date: Date) -> Result<Option<Night>> {
+        let events = self.standing_with(Key::Night(&date.to_string()))?;
+        let mut night = Night::default();
+        events.iter().for_each(|(_, event)| night.evolve(event));
+        Ok((!events.is_empty()).then_some(night))
+    }
+
+    fn facts(&self, number: u64) -> Result<Option<ActionFacts>> {
+        if !(1..=self.tip.action).contains(&number) {
+            return Ok(None);
+        }
+        let action = self.action(number)?;
+        Ok(Some(facts(&action, &self.voids_between(action.seq, number)?)))
+    }
+
+    fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
+        let (mut found, mut voids) = (Vec::new(), Voids::default());
+        for number in (first.max(1)..=self.tip.action).rev() {
+            if found.len() == most {
+                break;
+            } else if voids.stands(number) {
+                let action = self.action(number)?;
+                match action.undoes() {
+                    Some(undone) => voids.add(number, undone),
+                    None if action.is_permanent() => {}
+                    None => found.push(facts(&action, &voids)),
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn latest_night_start(&self) -> Result<Option<u64>> {
+        let mut latest: Option<(u64, Date)> = None;
+        // A night that was closed and opened again is one night.
+        self.night_starts(|action, date| {
+            let same = latest.is_none_or(|(_, latest)| latest == date);
+            if same {
+                latest = Some((action, date));
+            }
+            same
+        })?;
+        Ok(latest.map(|(action, _)| action))
+    }
+
+    fn is_discussed(&self, action: u64) -> Result<bool> {
+        self.mentions(&["disputed", "ruled"], action)
+    }
+
+    fn is_revealed(&self, action: u64) -> Result<bool> {
+        self.mentions(&["revealed"], action)
+    }
+}

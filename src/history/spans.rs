@@ -1,0 +1,80 @@
+//! Which actions make up a night or a fight.
+
+use super::Past;
+use crate::engine::event::Event;
+use crate::error::{Result, refuse};
+use crate::store::Key;
+use crate::text::{dates::Date, names};
+use std::ops::RangeInclusive;
+
+#[derive(Debug, Clone)]
+pub struct FightSpan {
+    pub number: u32,
+    pub title: String,
+    pub actions: RangeInclusive<u64>,
+    pub over: bool,
+}
+
+impl Past<'_> {
+    /// A night has more than one span if it was reopened.
+    pub fn night_spans(&self, date: Date) -> Result<Vec<RangeInclusive<u64>>> {
+        let mut spans: Vec<RangeInclusive<u64>> = Vec::new();
+        for (row, event) in self.standing_with(Key::Night(&date.to_string()))? {
+            match (event, spans.last_mut()) {
+                (Event::NightStarted(_), _) => spans.push(row.action..=self.tip.action),
+                (Event::NightEnded(_), Some(span)) => *span = *span.start()..=row.action,
+                _ => {}
+            }
+        }
+        Ok(spans)
+    }
+
+    fn fight_spans(&self, events: Vec<(crate::store::Row, Event)>) -> Vec<FightSpan> {
+        let mut spans: Vec<FightSpan> = Vec::new();
+        for (row, event) in events {
+            match (event, spans.last_mut()) {
+                (Event::FightStarted(e), _) => spans.push(FightSpan {
+                    number: e.fight,
+                    title: e.title,
+                    actions: row.action..=self.tip.action,
+                    over: false,
+                }),
+                (Event::FightEnded(_), Some(span)) => {
+                    (span.actions, span.over) = (*span.actions.start()..=row.action, true);
+                }
+                _ => {}
+            }
+        }
+        spans
+    }
+
+    pub fn fights(&self) -> Result<Vec<FightSpan>> {
+        Ok(self.fight_spans(self.standing_of_kinds(&["fight_started", "fight_ended"])?))
+    }
+
+    pub fn fight(&self, number: u32) -> Result<FightSpan> {
+        match self.fight_spans(self.standing_with(Key::Fight(number))?).pop() {
+            Some(span) => Ok(span),
+            None => refuse!("there is no fight F{number}"; "see `rollbook fight list`"),
+        }
+    }
+
+    /// The fight with this number or title, or with neither the latest.
+    pub fn find_fight(&self, typed: Option<&str>) -> Result<FightSpan> {
+        if let Some(number) =
+            typed.and_then(|typed| typed.trim_start_matches(['F', 'f']).parse().ok())
+        {
+            return self.fight(number);
+        }
+        let mut fights = self.fights()?;
+        let Some(last) = fights.len().checked_sub(1) else {
+            refuse!("there has been no fight yet"; "to go through a night, use `rollbook replay --night DATE`");
+        };
+        let known: Vec<(&str, usize)> =
+            fights.iter().map(|fight| fight.title.as_str()).zip(0..).collect();
+        let found = typed.map_or(Ok(last), |typed| names::find("fight", typed, &known));
+        Ok(fights.swap_remove(
+            found.map_err(|error| error.hint("give its number, from `rollbook fight list`"))?,
+        ))
+    }
+}

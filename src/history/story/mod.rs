@@ -1,0 +1,83 @@
+//! The one narrator. The terminal and every kind of page show the sentences that it makes.
+
+mod cast;
+mod narrator;
+mod play;
+mod record;
+
+pub use cast::{Cast, condition_words};
+
+use super::Step;
+use crate::engine::event::{Event, Sum};
+use crate::engine::state::State;
+use crate::text::capitalised;
+use std::fmt::Write;
+
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+pub struct Told {
+    /// Who did what to whom, and the result.
+    pub story: Vec<String>,
+    /// Each die and term by name.
+    pub working: Vec<String>,
+    /// The pools and conditions of those it touched.
+    pub after: Vec<String>,
+    /// What sets this action apart: real dice, carried dice, an override.
+    pub marks: Vec<String>,
+}
+
+impl Told {
+    pub fn headline(&self) -> String {
+        self.story.join(" ")
+    }
+
+    pub fn in_full(&self) -> String {
+        [&self.story[..], &self.working, &self.after].concat().join(" ")
+    }
+}
+
+impl Step {
+    /// Tells the action, calling people what they are called in `today`.
+    pub fn tell(&self, today: &State) -> Told {
+        let mut told =
+            tell(&self.action.events, &Cast::new([today, &self.after, &self.before]), &self.after);
+        told.marks.extend(self.action.declared.redoes.map(|old| format!("in place of #{old}")));
+        told.marks.extend(self.void.map(|void| {
+            format!("{} by #{}", if void.amended { "amended" } else { "undone" }, void.by)
+        }));
+        told
+    }
+}
+
+pub fn tell(events: &[Event], cast: &Cast<'_>, after: &State) -> Told {
+    narrator::Narrator::new(events, cast).tell(after)
+}
+
+/// "To hit: d6 2 + spend 2 - hurt 1 = 3."
+pub fn sum_in_words(sum: &Sum) -> String {
+    let mut text = capitalised(&sum.name);
+    text.reserve(80);
+    text.push(':');
+    for (index, term) in sum.terms.iter().enumerate() {
+        let (name, value) = (&term.name, term.value);
+        if index > 0 {
+            text.push_str(if value < 0 { " -" } else { " +" });
+        }
+        let shown = if index > 0 { value.saturating_abs() } else { value };
+        let _ = match name.contains(" x ") || name.contains('[') {
+            // A name that is arithmetic itself must not run into its value.
+            true => write!(text, " {name} ({shown})"),
+            false if sum.terms.len() == 1 && *name == sum.name => write!(text, " {shown}"),
+            false => write!(text, " {name} {shown}"),
+        };
+    }
+    if sum.terms.len() != 1 {
+        let _ = write!(text, " = {}", sum.total);
+    }
+    if let Some(roll) = sum.roll {
+        let _ = write!(text, "; rolled {roll}");
+    }
+    if let Some(reads) = &sum.reads {
+        let _ = write!(text, ", {reads}");
+    }
+    text + "."
+}

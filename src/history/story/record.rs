@@ -1,0 +1,276 @@
+//! Sentences for nights, people and the record itself.
+
+use super::narrator::Narrator;
+use crate::engine::event::{Entry, Event, Mark, Verdict};
+use crate::engine::state::Night;
+use crate::history::secrets;
+use crate::text::dates::{Date, long};
+use crate::text::{and_list, capitalised, comma_list, count};
+use std::collections::BTreeSet;
+
+fn colon(text: Option<&String>) -> String {
+    text.map(|text| format!(": {text}")).unwrap_or_default()
+}
+
+fn entries(entries: &[Entry]) -> String {
+    comma_list(entries.iter().map(|entry| format!("{} {}", entry.key, entry.value)))
+}
+
+/// "#4", "#4 and #6", "#4 to #19".
+fn numbers(actions: &[u64]) -> String {
+    match actions {
+        [first, _, .., last] if last.checked_sub(*first) == Some(actions.len() as u64 - 1) => {
+            format!("#{first} to #{last}")
+        }
+        [first, .., last] if actions.len() > 8 => {
+            format!("{} actions from #{first} to #{last}", actions.len())
+        }
+        _ => and_list(actions.iter().map(|number| format!("#{number}"))),
+    }
+}
+
+impl Narrator<'_> {
+    pub(super) fn tell_nights(&mut self) {
+        let dates: BTreeSet<Date> = self.events.iter().filter_map(Night::date_of).collect();
+        let Some((&first, &last)) = dates.first().zip(dates.last()) else { return };
+        if first != last {
+            let planned = |event: &Event| matches!(event, Event::NightPlanned(_));
+            let verb = if self.events.iter().all(planned) { "planned" } else { "recorded" };
+            return self.say(format!(
+                "{} are {verb}, from {} to {}",
+                count(dates.len(), "night"),
+                long(first),
+                long(last)
+            ));
+        }
+        let night = long(first);
+        for event in self.events {
+            match event {
+                Event::NightPlanned(_) => self.say(format!("A night is planned for {night}")),
+                Event::NightStarted(e) if e.from_notes => {
+                    self.say(format!("The night of {night} begins, typed up from notes"))
+                }
+                Event::NightStarted(_) => self.say(format!("The night of {night} begins")),
+                Event::NightEnded(_) => self.say(format!("The night of {night} ends")),
+                Event::NightRecorded(_) => self.say(format!("The night of {night} was played")),
+                Event::NightCancelled(e) => {
+                    self.say(format!("The night of {night} is cancelled{}", colon(e.why.as_ref())))
+                }
+                Event::NightSummarised(e) => self.say(format!("Summary of {night}: {}", e.text)),
+                _ => {}
+            }
+        }
+        let starting = self.has(|event| matches!(event, Event::NightStarted(_)));
+        self.tell_marks(&if starting { String::new() } else { format!(" on {night}") });
+    }
+
+    fn tell_marks(&mut self, when: &str) {
+        for mark in Mark::ALL {
+            let marked = self.events.iter().filter_map(|event| match event {
+                Event::AttendanceMarked(e) if e.mark == mark => {
+                    let note = e.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+                    Some(format!("{}{note}", self.cast.player(e.player)))
+                }
+                _ => None,
+            });
+            let names = and_list(marked);
+            if !names.is_empty() {
+                self.say(format!("{}{when}: {names}", capitalised(mark.word())));
+            }
+        }
+    }
+
+    /// Names everyone that such events are about, at the first of them.
+    fn group(
+        &mut self,
+        event: &Event,
+        one: &str,
+        several: &str,
+        name: impl Fn(&Event) -> Option<String>,
+    ) {
+        let mut such = self.events.iter().filter(|other| other.kind() == event.kind());
+        if such.next().is_some_and(|first| std::ptr::eq(first, event)) {
+            let names: Vec<String> = self.events.iter().filter_map(name).collect();
+            self.say(format!(
+                "{} {}",
+                and_list(&names),
+                if names.len() == 1 { one } else { several }
+            ));
+        }
+    }
+
+    pub(super) fn tell_people(&mut self, event: &Event) {
+        let cast = self.cast;
+        match event {
+            Event::PlayerAdded(_) => {
+                self.group(event, "joins the roster", "join the roster", |event| match event {
+                    Event::PlayerAdded(e) => {
+                        let from = e
+                            .from
+                            .map(|from| format!(" (from {})", long(from)))
+                            .unwrap_or_default();
+                        Some(format!("{}{from}", cast.player(e.player)))
+                    }
+                    _ => None,
+                })
+            }
+            Event::PlayerLeft(e) => self.say(format!(
+                "{} leaves the roster after {}",
+                cast.player(e.player),
+                long(e.on)
+            )),
+            Event::PlayerReturned(e) => {
+                self.say(format!("{} is back from {}", cast.player(e.player), long(e.from)))
+            }
+            Event::PlayerRenamed(e) => {
+                self.say(format!("{} is now called {}", cast.player_was(e.player), e.name))
+            }
+            Event::PlayerDiceChosen(e) => {
+                self.say(format!(
+                    "{} uses {} dice",
+                    cast.player(e.player),
+                    if e.real { "real" } else { "seeded" }
+                ));
+            }
+            Event::CharacterAdded(e) => {
+                let player = e
+                    .player
+                    .map(|id| format!(", played by {}", cast.player(id)))
+                    .unwrap_or_default();
+                self.say(format!("{} joins the party{player}", cast.figure(e.figure)));
+            }
+            Event::CharacterAssigned(e) => {
+                self.befall(e.figure, format!("is now played by {}", cast.player(e.player)))
+            }
+            Event::CharacterRetired(e) => self.befall(e.figure, "retires".into()),
+            Event::FoeAdded(_) => self.group(event, "appears", "appear", |event| match event {
+                Event::FoeAdded(e) => Some(cast.figure(e.figure).into()),
+                _ => None,
+            }),
+            Event::FoeRemoved(_) => {
+                self.group(event, "leaves the table", "leave the table", |event| match event {
+                    Event::FoeRemoved(e) => Some(cast.figure(e.figure).into()),
+                    _ => None,
+                })
+            }
+            Event::FigureRenamed(e) => {
+                self.say(format!("{} is now called {}", cast.figure_was(e.figure), e.name))
+            }
+            _ => self.tell_sheet(event),
+        }
+    }
+
+    fn tell_sheet(&mut self, event: &Event) {
+        let is_new =
+            || self.has(|event| matches!(event, Event::CharacterAdded(_) | Event::FoeAdded(_)));
+        match event {
+            Event::SheetChanged(e) if is_new() => {
+                let sheet = format!("Sheet: {}.", entries(&e.entries));
+                if self.told.working.last() != Some(&sheet) {
+                    self.told.working.push(sheet);
+                }
+            }
+            Event::SheetChanged(e) => {
+                let written =
+                    e.entries.iter().map(|entry| format!("{} {}", entry.key, entry.value));
+                let changes =
+                    comma_list(written.chain(e.removed.iter().map(|key| format!("no {key}"))));
+                self.say(format!("{}'s sheet now has {changes}", self.cast.figure(e.figure)));
+            }
+            Event::PoolRated(e) if !is_new() => {
+                self.befall(
+                    e.figure,
+                    format!("has {} {}/{}", self.cast.rules.label(&e.pool), e.now, e.full),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn tell_record(&mut self, event: &Event) {
+        let cast = self.cast;
+        match event {
+            Event::CampaignStarted(e) => {
+                let gm = e.gm.as_ref().map(|gm| format!(", with {gm} as GM")).unwrap_or_default();
+                self.say(format!(
+                    "The campaign {} begins, under {}{gm}",
+                    e.title,
+                    cast.rules.title()
+                ));
+            }
+            Event::AboutSet(e) => {
+                let key =
+                    if e.key == "gm" { "GM".into() } else { capitalised(&e.key.replace('-', " ")) };
+                self.say(format!("{key}: {}", e.value.as_deref().unwrap_or("(cleared)")));
+            }
+            Event::RuleChanged(e) if e.was == e.value => {
+                self.say(format!(
+                    "The rule {} stays {}{}",
+                    e.option,
+                    e.value,
+                    colon(e.why.as_ref())
+                ));
+            }
+            Event::RuleChanged(e) => {
+                self.say(format!(
+                    "The rule {} changes from {} to {}{}",
+                    e.option,
+                    e.was,
+                    e.value,
+                    colon(e.why.as_ref())
+                ));
+            }
+            Event::HouseRuleWritten(e) => self.say(format!("House rule, {}: {}", e.title, e.text)),
+            Event::Defined(e) => {
+                self.say(format!("The {} {} is defined: {}", e.what, e.name, entries(&e.entries)))
+            }
+            Event::Undone(e) => {
+                let verb = if e.amending { "Set aside, to be logged again" } else { "Undone" };
+                let why = e.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+                self.say(format!("{verb}: {}{why}", numbers(&e.actions)));
+            }
+            Event::Overridden(e) => {
+                self.mark(&format!("allowed anyway, though {}: {}", e.refusal, e.why))
+            }
+            Event::Disputed(e) => {
+                self.say(format!("{} disputes #{}: {}", cast.person(e.by), e.action, e.text))
+            }
+            Event::Commented(e) => {
+                self.say(format!("{} comments on #{}: {}", cast.person(e.by), e.action, e.text))
+            }
+            Event::Ruled(e) => {
+                let verdict = if e.verdict == Verdict::Stands { "stands" } else { "is overturned" };
+                self.say(format!("{} rules that #{} {verdict}: {}", cast.gm(), e.action, e.text));
+            }
+            _ => self.tell_keys(event),
+        }
+    }
+
+    fn tell_keys(&mut self, event: &Event) {
+        match event {
+            Event::KeySealed(_) if self.has(|event| matches!(event, Event::KeyRevealed(_))) => {
+                self.told
+                    .working
+                    .push("The key of the dice so far is revealed, and the next is sealed.".into());
+            }
+            Event::KeySealed(_) => self.told.working.push("The dice are sealed.".into()),
+            Event::KeySalted(e) => {
+                self.told.working.push(format!("The dice are salted with “{}”.", e.salt))
+            }
+            Event::KeyAbandoned(_) => {
+                self.say("The log has a new seed. Rolls under the seal that was open can never be checked".into());
+            }
+            Event::Concealed(_) => self.say("Something is logged behind the screen".into()),
+            Event::Revealed(e) => {
+                self.say(format!("The secret of #{} is revealed:", e.action));
+                let events =
+                    secrets::open(&e.payload).map(|(_, events)| events).unwrap_or_default();
+                let inner = super::tell(&events, self.cast, &Default::default());
+                self.told.story.extend(inner.story);
+                self.told.working.extend(inner.working);
+                self.told.marks.extend(inner.marks);
+            }
+            _ => {}
+        }
+    }
+}
