@@ -50,6 +50,7 @@ pub fn nights(bytes: &[u8]) {
     if let Ok(reading) = import::read("file", bytes, &state, &options) {
         let log = Log::in_memory();
         let circumstances = Circumstances {
+            revision: crate::engine::rules::REVISION,
             dice: &mut hand(),
             history: &Past { log: &log, tip: Tip::default() },
             anyway: None,

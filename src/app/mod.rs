@@ -1,3 +1,4 @@
 //! The one door to a campaign.
 
+pub mod moves;
 pub mod writer;

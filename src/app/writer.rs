@@ -142,6 +142,7 @@ impl Writer {
         };
         let history = Past { log: &self.log, tip };
         let circumstances = Circumstances {
+            revision: crate::engine::rules::REVISION,
             dice: &mut hand,
             history: &history,
             anyway: anyway.as_deref(),

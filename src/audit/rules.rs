@@ -129,6 +129,7 @@ impl RulesCheck {
             before,
             declared.anyway.as_deref(),
             declared.redoes.is_some(),
+            declared.revision,
         )?;
         for event in key_events {
             after.evolve(event);
@@ -137,7 +138,7 @@ impl RulesCheck {
                     .filter(|_| command == Command::Reveal { action: revealed.action });
                 match hidden {
                     Some((inner @ (Command::Roll { .. } | Command::Note { .. }), events)) => {
-                        compare(&inner, &events, state, before, None, false)?
+                        compare(&inner, &events, state, before, None, false, declared.revision)?
                     }
                     _ => {
                         return Err(Fault::Malformed(
@@ -192,9 +193,10 @@ fn compare(
     history: &Past<'_>,
     anyway: Option<&str>,
     again: bool,
+    revision: u32,
 ) -> Result<State, Fault> {
     let circumstances =
-        Circumstances { dice: &mut Recorded(logged.iter()), history, anyway, again };
+        Circumstances { dice: &mut Recorded(logged.iter()), history, anyway, again, revision };
     match decide::decide(state, command, circumstances) {
         Ok(decision) if decision.events == logged => Ok(decision.state),
         Ok(Decision { events, .. }) => {

@@ -4,6 +4,7 @@ use super::commands::Core;
 use super::scope::Scope;
 use super::session::Session;
 use super::{help, usage};
+use crate::app::moves::{self, anyway_flag, dice_flag};
 use crate::engine::decide::Command;
 use crate::engine::dice::typed;
 use crate::engine::rules::{self, RuleSet};
@@ -61,9 +62,9 @@ impl Line {
     pub fn plan(self, rules: &'static dyn RuleSet) -> Result<Plan> {
         let plan = match self.parsed {
             Parsed::Core(core) => core.plan(),
-            Parsed::Game(matches) => {
-                Plan::order(move |scope| rules.resolve(&matches, &scope.state).map(Command::Game))
-            }
+            Parsed::Game(matches) => Plan::order(move |scope| {
+                moves::resolve(rules, &matches, &scope.state).map(Command::Game)
+            }),
             Parsed::Text(text) => Plan::run(move |session| {
                 session.output().show(|| serde_json::json!({ "help": text }), |out| out.raw(&text))
             }),
@@ -83,34 +84,6 @@ pub struct Grammar {
     pub parser: clap::Command,
     /// Or why the log could not say.
     rules: Result<&'static dyn RuleSet>,
-}
-
-fn dice_flag() -> Arg {
-    Arg::new("dice")
-        .long("dice")
-        .short('d')
-        .value_name("FACES")
-        .help("Faces from real dice, as 4,6,2; _ leaves a die to the seed")
-}
-
-fn anyway_flag() -> Arg {
-    Arg::new("anyway")
-        .long("anyway")
-        .value_name("REASON")
-        .help("Go past turn order, range or a condition, on the record")
-}
-
-/// A game's own commands, each with the flags that all of play shares.
-pub fn game_commands(rules: &dyn RuleSet) -> Vec<clap::Command> {
-    let with_flags = |command: &clap::Command| match (
-        command.has_subcommands(),
-        rules.rolling_commands().contains(&command.get_name()),
-    ) {
-        (true, _) => command.clone(),
-        (false, true) => command.clone().arg(dice_flag()).arg(anyway_flag()),
-        (false, false) => command.clone().arg(dice_flag().hide(true)).arg(anyway_flag()),
-    };
-    rules.commands(clap::Command::new("")).get_subcommands().map(with_flags).collect()
 }
 
 pub fn parser(rules: Option<&dyn RuleSet>) -> clap::Command {
@@ -136,7 +109,7 @@ pub fn parser(rules: Option<&dyn RuleSet>) -> clap::Command {
         .mut_subcommand("night", |night| {
             night.mut_subcommand("cancel", |cancel| cancel.arg(anyway_flag()))
         })
-        .subcommands(rules.map(game_commands).unwrap_or_default());
+        .subcommands(rules.map(moves::commands).unwrap_or_default());
     help::grouped(parser, rules)
 }
 
@@ -218,7 +191,7 @@ impl Grammar {
     fn explain(&self, fault: &clap::Error, words: &[String]) -> Error {
         let first = words.iter().find(|word| *word != "help").map_or("", String::as_str);
         let plays = |rules: &&dyn RuleSet| {
-            rules.commands(clap::Command::new("")).find_subcommand(first).is_some()
+            moves::commands(*rules).iter().any(|own| own.get_name() == first)
         };
         let games: Vec<&str> =
             rules::ALL.into_iter().filter(plays).map(|rules| rules.title()).collect();

@@ -129,6 +129,7 @@ pub fn odds(question: &Question<'_>) -> Result<Odds> {
     let mut results: BTreeMap<Word, (usize, f64)> = BTreeMap::new();
     for case in 0..MOST_CASES {
         let circumstances = Circumstances {
+            revision: crate::engine::rules::REVISION,
             dice: &mut dice,
             history: &question.past,
             anyway: question.anyway,

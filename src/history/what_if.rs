@@ -123,6 +123,7 @@ impl Table {
         self.decisions += 1;
         let mut dice = Hand::throwaway(order.dice.clone(), self.key, self.decisions << 20);
         let circumstances = Circumstances {
+            revision: crate::engine::rules::REVISION,
             dice: &mut dice,
             history: past,
             anyway: order.anyway.as_deref(),

@@ -32,7 +32,7 @@ fn every_game() -> clap::Command {
             parser.mut_subcommand(command.get_name(), |known| known.args(flags))
         }
     };
-    rules::ALL.into_iter().flat_map(grammar::game_commands).fold(grammar::parser(None), merge)
+    rules::ALL.into_iter().flat_map(crate::app::moves::commands).fold(grammar::parser(None), merge)
 }
 
 impl Completions {

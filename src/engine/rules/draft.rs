@@ -16,6 +16,8 @@ pub struct Circumstances<'a> {
     pub anyway: Option<&'a str>,
     /// The action is being logged again, and keeps the ids that it had.
     pub again: bool,
+    /// Of the rules. A correction branches on it, so that an old action is decided as it was.
+    pub revision: u32,
 }
 
 pub struct Draft<'a> {

@@ -18,7 +18,7 @@ use options::{RuleOption, Topic};
 use sheet::{Field, Line};
 
 /// Raised whenever a release would decide some action otherwise than the one before it did.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 
 pub const ALL: [&dyn RuleSet; 3] =
     [&generic::Generic, &serpentine::Serpentine, &dragonquest::DragonQuest];
@@ -32,6 +32,14 @@ pub enum Move {
 }
 
 impl Move {
+    /// The figure whose player may make this move. With none, it is the GM's alone.
+    pub fn played_by(&self, state: &State) -> Option<FigureId> {
+        match self {
+            Self::Serpentine(play) => serpentine::played_by(play, state),
+            Self::Dragonquest(play) => dragonquest::played_by(play),
+        }
+    }
+
     pub fn decide(&self, draft: &mut Draft<'_>) -> Result<()> {
         match (self, draft.rules.name()) {
             (Self::Serpentine(play), serpentine::NAME) => serpentine::decide(draft, play),

@@ -53,6 +53,23 @@ pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
     }
 }
 
+pub fn played_by(play: &Move) -> Option<FigureId> {
+    match play {
+        Move::Attack(attack) => Some(attack.name),
+        Move::Cast(cast) => Some(cast.name),
+        Move::Evade { name }
+        | Move::Withdraw { name }
+        | Move::Aim { name }
+        | Move::Recover { name }
+        | Move::Stand { name }
+        | Move::Ready { name, .. }
+        | Move::Intend { name, .. }
+        | Move::Check { name, .. }
+        | Move::Test { name, .. } => Some(*name),
+        _ => None,
+    }
+}
+
 impl RuleSet for DragonQuest {
     fn name(&self) -> &'static str {
         NAME

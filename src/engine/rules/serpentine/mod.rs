@@ -46,6 +46,19 @@ pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
     }
 }
 
+pub fn played_by(play: &Move, state: &State) -> Option<FigureId> {
+    match play {
+        Move::Use { name, .. } | Move::Brace { name, .. } | Move::Stabilize { name, .. } => {
+            Some(*name)
+        }
+        Move::Test(test) => Some(test.name),
+        Move::Attack(attack) => Some(attack.name),
+        Move::Heal(heal) => Some(heal.name),
+        Move::Next { round: false, .. } => popcorn::last_to_pick(state),
+        Move::Next { .. } | Move::Damage { .. } | Move::TimePass { .. } => None,
+    }
+}
+
 impl RuleSet for Serpentine {
     fn name(&self) -> &'static str {
         NAME

@@ -31,6 +31,14 @@ pub fn picker(state: &State) -> Option<&Figure> {
         .find(|figure| !figure.foe && !figure.is("dead"))
 }
 
+/// Who has the pick now: whoever has just acted, or between rounds the last hero.
+pub fn last_to_pick(state: &State) -> Option<FigureId> {
+    match turns::round_is_over(state) {
+        true => picker(state).map(|hero| hero.id),
+        false => state.fight.as_ref()?.acted.last().copied(),
+    }
+}
+
 /// The checks that picking someone and acting with them have in common.
 fn check_order(draft: &mut Draft<'_>, figure: &Figure) -> Result<()> {
     open_round_if_due(draft)?;
