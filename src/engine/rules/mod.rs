@@ -1,55 +1,57 @@
-//! Rule sets. Each game is one folder behind `RuleSet`, and is named in this file alone.
+//! Rule sets. Each game is one folder behind `RuleSet`, and is named in `games!` alone.
 
+pub mod described;
 mod draft;
 pub mod dragonquest;
 mod generic;
 pub mod options;
+pub mod resolve;
 pub mod serpentine;
 pub mod sheet;
 pub mod turns;
 
 pub use draft::{Circumstances, Draft};
 
-use crate::engine::event::{FigureId, Resolved};
+use crate::engine::event::{FigureId, Resolved, Sum};
 use crate::engine::state::{Figure, State};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::text::{Word, capitalised};
+use described::{Described, Fields, Takes};
 use options::{RuleOption, Topic};
 use sheet::{Field, Line};
 
 /// Raised whenever a release would decide some action otherwise than the one before it did.
 pub const REVISION: u32 = 2;
 
-pub const ALL: [&dyn RuleSet; 3] =
-    [&generic::Generic, &serpentine::Serpentine, &dragonquest::DragonQuest];
+/// Each game's module has a `Move`, and `decide` and `played_by` for it.
+macro_rules! games {
+    ($($variant:ident: $game:ident $(, $rules:ident)?;)*) => {
+        pub const ALL: [&dyn RuleSet; 3] = [&generic::Generic, $($(&$game::$rules,)?)*];
 
-/// A command that belongs to one game.
-#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Move {
-    Serpentine(serpentine::Move),
-    Dragonquest(dragonquest::Move),
-}
+        /// A command that belongs to one game.
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Move { $($variant($game::Move),)* }
 
-impl Move {
-    /// The figure whose player may make this move. With none, it is the GM's alone.
-    pub fn played_by(&self, state: &State) -> Option<FigureId> {
-        match self {
-            Self::Serpentine(play) => serpentine::played_by(play, state),
-            Self::Dragonquest(play) => dragonquest::played_by(play),
-        }
-    }
+        impl Move {
+            /// The figure whose player may make this move. With none, it is the GM's alone.
+            pub fn played_by(&self, state: &State) -> Option<FigureId> {
+                match self { $(Self::$variant(play) => $game::played_by(play, state),)* }
+            }
 
-    pub fn decide(&self, draft: &mut Draft<'_>) -> Result<()> {
-        match (self, draft.rules.name()) {
-            (Self::Serpentine(play), serpentine::NAME) => serpentine::decide(draft, play),
-            (Self::Dragonquest(play), dragonquest::NAME) => dragonquest::decide(draft, play),
-            _ => {
-                Err(Error::new("that command belongs to another game")
-                    .hint("see `rollbook --help`"))
+            pub fn decide(&self, draft: &mut Draft<'_>) -> Result<()> {
+                match (self, draft.rules.tag()) {
+                    $((Self::$variant(play), stringify!($game)) => $game::decide(draft, play),)*
+                    _ => refuse!("that command belongs to another game"; "see `rollbook --help`"),
+                }
             }
         }
-    }
+    };
+}
+
+games! {
+    Serpentine: serpentine, Serpentine;
+    Dragonquest: dragonquest, DragonQuest;
 }
 
 /// A roll that a figure must make before its next turn.
@@ -57,6 +59,8 @@ pub struct Owed {
     pub figure: FigureId,
     /// Says so, and how.
     pub reminder: String,
+    /// The command that settles it, as typed and as declared.
+    pub words: Vec<String>,
     pub roll: Move,
 }
 
@@ -88,27 +92,68 @@ pub trait RuleSet: Sync {
 
     // Commands.
 
-    /// Adds the game's own commands to a parser.
-    fn commands(&self, parser: clap::Command) -> clap::Command {
-        parser
+    /// What its moves are filed under in the log.
+    fn tag(&self) -> &'static str {
+        self.name()
     }
 
-    /// Those of its commands that can roll dice.
-    fn rolling_commands(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// Turns one of those commands, as parsed, into a move with its names resolved.
-    fn resolve(&self, _parsed: &clap::ArgMatches, _state: &State) -> Result<Move> {
-        Err(Error::new("these rules have no commands of their own").hint("see `rollbook --help`"))
-    }
-
-    /// What Tab offers for an argument such as WEAPON, beyond names and pools.
-    fn suggestions(&self, _value_name: &str, _state: &State) -> Vec<String> {
+    fn moves(&self) -> Vec<Described> {
         Vec::new()
     }
 
+    fn described(&self, command: &str) -> Option<Described> {
+        self.moves().into_iter().find(|own| own.name == command)
+    }
+
+    /// The stored name of what was typed for a `Takes::Named`.
+    fn find(&self, _kind: &str, typed: &str, _fields: &Fields, _state: &State) -> Result<Word> {
+        sheet::own_name(typed)
+    }
+
+    /// What a figure has of a `Takes::Named`.
+    fn offer<'a>(&self, _kind: &'a str, _figure: &'a Figure) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// Fills in what a move's words leave to the table.
+    fn complete(&self, _command: &str, fields: &mut Fields, _state: &State) -> Result<()> {
+        turns::Noted::gather(fields);
+        Ok(())
+    }
+
+    /// What to offer for an argument that is not a figure: this figure's own, or else anyone's.
+    fn choices(&self, command: &str, id: &str, own: Option<&Figure>, state: &State) -> Vec<String> {
+        let figures = state.at_table().filter(|figure| own.is_none_or(|own| own.id == figure.id));
+        let all = match self.described(command).and_then(|own| Some(own.argument(id)?.takes)) {
+            Some(Takes::OneOf(all) | Takes::Read(_, all)) => all.into(),
+            Some(Takes::Named(kind)) => figures.flat_map(|f| self.offer(kind, f)).collect(),
+            _ => Vec::new(),
+        };
+        let mut seen = std::collections::BTreeSet::new();
+        all.into_iter().filter(|name| seen.insert(*name)).map(String::from).collect()
+    }
+
+    /// As `choices`, from a value's name alone. For KEY=VALUE, the keys of a sheet.
+    fn suggestions(&self, value_name: &str, state: &State) -> Vec<String> {
+        let keys = self.keys().into_iter().filter(|_| value_name == "KEY=VALUE");
+        let mut all: Vec<String> = keys.map(|key| format!("{key}=")).collect();
+        for own in self.moves() {
+            let alike = own.arguments.iter().filter(|argument| argument.value_name == value_name);
+            all.extend(alike.flat_map(|alike| self.choices(own.name, alike.id, None, state)));
+        }
+        all
+    }
+
+    /// Whether a sum uses no figure's numbers but those of the one who acts.
+    fn uses_own_numbers(&self, _sum: &Sum) -> bool {
+        false
+    }
+
     // Sheets.
+
+    fn keys(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
 
     /// What a sheet key means, or why it means nothing.
     fn field(&self, key: &str, foe: bool, state: &State) -> Result<Field>;
@@ -228,11 +273,6 @@ pub trait RuleSet: Sync {
     fn round_over(&self, _state: &State) -> Option<String> {
         None
     }
-}
-
-/// One of a game's commands, from what the parser matched.
-fn parsed<T: clap::FromArgMatches>(matches: &clap::ArgMatches) -> Result<T> {
-    T::from_arg_matches(matches).map_err(|cause| Error::new(cause.to_string()))
 }
 
 /// The pool of a figure that `typed` names.

@@ -1,6 +1,7 @@
 //! What every game's turns have in common.
 
 use super::Draft;
+use super::described::{Argument, Fields, Takes, flag};
 use crate::engine::event::{FightJoined, FigureId, RoundStarted};
 use crate::engine::state::{Fight, Figure, State};
 use crate::error::{Error, Result, refuse};
@@ -33,23 +34,6 @@ pub fn whose_turn(state: &State) -> Option<&Figure> {
     let picked = waiting.iter().find(|figure| Some(figure.id) == fight.next);
     let plain = waiting.first().filter(|_| waiting.len() == 1 || !fight.order.is_empty());
     picked.or(plain).copied()
-}
-
-/// Who attacks whom. With one name, that is the target and the attacker is whoever's turn it is.
-pub fn attacker_and_target(
-    state: &State,
-    first: &str,
-    second: Option<&str>,
-) -> Result<(FigureId, FigureId)> {
-    let first = state.find_figure(first)?;
-    match (second, whose_turn(state)) {
-        (Some(target), _) => Ok((first, state.find_figure(target)?)),
-        (None, Some(attacker)) => Ok((attacker.id, first)),
-        (None, None) => refuse!(
-            "it is not plain whose turn it is, so the attacker must be named";
-            "give both names: `rollbook attack NAME TARGET`"
-        ),
-    }
 }
 
 /// Lets anyone act next, for a question about the table rather than a move on it.
@@ -155,22 +139,31 @@ pub fn start_round(draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// A blow from a night played on paper, whose dice are lost.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, clap::Args, serde::Serialize, serde::Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Noted {
-    /// From notes: the damage that got through, where the dice are lost
-    #[arg(long, value_name = "N", value_parser = amount, conflicts_with = "missed")]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dealt: Option<i32>,
-    /// From notes: it missed, and the dice are lost
-    #[arg(long)]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub missed: bool,
 }
 
 impl Noted {
     pub const REMARK: &str = "from notes, dice not recorded";
+
+    pub fn flags() -> [Argument; 2] {
+        let dealt = "From notes: the damage that got through, where the dice are lost";
+        let dealt = flag("dealt", "--dealt N", Takes::Amount, dealt);
+        let missed = "From notes: it missed, and the dice are lost";
+        let missed = flag("missed", "--missed", Takes::Nothing, missed);
+        [Argument { excludes: Some("missed"), ..dealt }.gm_only(), missed.gm_only()]
+    }
+
+    /// The log keeps the two flags in a field of their own.
+    pub fn gather(fields: &mut Fields) {
+        let noted = ["dealt", "missed"].into_iter().filter_map(|id| fields.remove_entry(id));
+        let noted: Fields = noted.collect();
+        fields.insert("noted".into(), noted.into());
+    }
 
     pub fn is_given(&self) -> bool {
         self.dealt.is_some() || self.missed
@@ -185,9 +178,4 @@ impl Noted {
         }
         Ok(())
     }
-}
-
-/// Parses a typed number that may be 0 but not negative.
-pub fn amount(typed: &str) -> Result<i32> {
-    super::sheet::within(typed, &(0..=crate::limits::NUMBER))
 }

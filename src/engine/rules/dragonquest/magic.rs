@@ -16,11 +16,15 @@ fn marker(figure: &str, spell: &str) -> String {
     format!("cast-{figure}:{spell}")
 }
 
-/// A spell that is neither on the sheet nor cast before must come with its chance.
-pub fn find_spell(caster: &Figure, typed: &str, has_chance: bool) -> Result<Word> {
+pub fn known_spells(caster: &Figure) -> Vec<&str> {
     let remembered =
         caster.markers.iter().filter_map(|marker| marker.key.strip_prefix("cast-chance:"));
-    let known: Vec<&str> = caster.ranks("spell").map(|(name, _)| name).chain(remembered).collect();
+    caster.ranks("spell").map(|(name, _)| name).chain(remembered).collect()
+}
+
+/// A spell that is neither on the sheet nor cast before must come with its chance.
+pub fn find_spell(caster: &Figure, typed: &str, has_chance: bool) -> Result<Word> {
+    let known = known_spells(caster);
     if has_chance || known.is_empty() {
         sheet::known_or_new("spell", typed, &known)
     } else {

@@ -16,14 +16,14 @@ mod wounds;
 
 pub use moves::Move;
 
+use super::described::{Described, Fields};
 use super::options::{RuleOption, Topic};
 use super::sheet::{Field, Line};
 use super::{Draft, RuleSet};
-use crate::engine::event::{FigureId, Resolved};
+use crate::engine::event::{FigureId, Resolved, Sum};
 use crate::engine::state::{Figure, State};
 use crate::error::Result;
-
-pub const NAME: &str = "dragonquest";
+use crate::text::Word;
 
 pub struct DragonQuest;
 
@@ -38,7 +38,7 @@ pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
         Move::Ready { name, weapon } => actions::ready(draft, *name, weapon),
         Move::Cast(cast) => magic::cast(draft, cast),
         Move::Intend { name, activity, which } => {
-            pulse::intend(draft, *name, *activity, which.as_deref())
+            pulse::intend(draft, *name, activity, which.as_deref())
         }
         Move::Initiative {} => pulse::initiative(draft),
         Move::Pulse {} => pulse::end(draft, None),
@@ -53,7 +53,7 @@ pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
     }
 }
 
-pub fn played_by(play: &Move) -> Option<FigureId> {
+pub fn played_by(play: &Move, _state: &State) -> Option<FigureId> {
     match play {
         Move::Attack(attack) => Some(attack.name),
         Move::Cast(cast) => Some(cast.name),
@@ -72,7 +72,7 @@ pub fn played_by(play: &Move) -> Option<FigureId> {
 
 impl RuleSet for DragonQuest {
     fn name(&self) -> &'static str {
-        NAME
+        "dragonquest"
     }
 
     fn title(&self) -> &'static str {
@@ -87,31 +87,29 @@ impl RuleSet for DragonQuest {
         prose::topics(state)
     }
 
-    fn commands(&self, parser: clap::Command) -> clap::Command {
-        <syntax::Typed as clap::Subcommand>::augment_subcommands(parser)
+    fn moves(&self) -> Vec<Described> {
+        syntax::moves()
     }
 
-    fn rolling_commands(&self) -> &'static [&'static str] {
-        &["attack", "recover", "cast", "initiative", "pulse", "check", "test", "damage"]
+    fn find(&self, kind: &str, typed: &str, fields: &Fields, state: &State) -> Result<Word> {
+        syntax::find(kind, typed, fields, state)
     }
 
-    fn resolve(&self, parsed: &clap::ArgMatches, state: &State) -> Result<super::Move> {
-        syntax::resolve(super::parsed(parsed)?, state).map(super::Move::Dragonquest)
+    fn offer<'a>(&self, kind: &'a str, figure: &'a Figure) -> Vec<&'a str> {
+        syntax::offer(kind, figure)
     }
 
-    fn suggestions(&self, value_name: &str, state: &State) -> Vec<String> {
-        let ranked = |kind| {
-            state.at_table().flat_map(move |figure| figure.ranks(kind)).map(|(name, _)| name)
-        };
-        match value_name {
-            "WEAPON" => data::weapon_names(state).map(String::from).collect(),
-            "SPELL" => ranked("spell").map(String::from).collect(),
-            "WHICH" => sheet::RANKED.into_iter().flat_map(ranked).map(String::from).collect(),
-            "STAT" => sheet::CHARACTERISTICS.map(String::from).to_vec(),
-            "INTENT" => aimed::NAMES.map(String::from).to_vec(),
-            "KEY=VALUE" => sheet::keys().map(|key| format!("{key}=")).collect(),
-            _ => Vec::new(),
-        }
+    fn complete(&self, _command: &str, fields: &mut Fields, state: &State) -> Result<()> {
+        syntax::complete(fields, state)
+    }
+
+    fn uses_own_numbers(&self, sum: &Sum) -> bool {
+        ["strike chance", "chance", "resistance", "injury", "fatal"].contains(&sum.name.as_str())
+            && sum.terms.iter().all(|term| term.name != "target exhausted")
+    }
+
+    fn keys(&self) -> Vec<&'static str> {
+        sheet::keys().collect()
     }
 
     fn field(&self, key: &str, _foe: bool, state: &State) -> Result<Field> {

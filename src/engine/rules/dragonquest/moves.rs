@@ -16,7 +16,7 @@ pub enum Move {
     Stand { name: FigureId },
     Ready { name: FigureId, weapon: Word },
     Cast(Cast),
-    Intend { name: FigureId, activity: Activity, which: Option<Word> },
+    Intend { name: FigureId, activity: Word, which: Option<Word> },
     Initiative {},
     Pulse {},
     Check { name: FigureId, stat: Word, times: i32 },
@@ -61,22 +61,7 @@ pub struct Cast {
     pub damage: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Activity {
-    Weapon,
-    Spell,
-    Talent,
-    Skill,
-    Trigger,
-    Other,
-}
-
-impl Activity {
-    pub fn word(self) -> &'static str {
-        ["weapon", "spell", "talent", "skill", "trigger", "other"][self as usize]
-    }
-}
+pub const ACTIVITIES: [&str; 6] = ["weapon", "spell", "talent", "skill", "trigger", "other"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Harm {

@@ -1,6 +1,5 @@
 //! Pulses and initiative. The order is advice; the rule is one action a pulse.
 
-use super::moves::Activity;
 use super::wounds::{self, FREE_RECOVERY, STANCES};
 use super::{chances, sheet};
 use crate::engine::event::{FigureId, Initiative, InitiativeSet, Resolved, Sum, TurnTaken};
@@ -118,12 +117,11 @@ pub fn intention(figure: &Figure) -> Option<&str> {
 pub fn intend(
     draft: &mut Draft<'_>,
     id: FigureId,
-    activity: Activity,
+    activity: &str,
     which: Option<&str>,
 ) -> Result<()> {
     turns::require_not(draft, &*draft.figure(id)?, &["dead"])?;
-    let intention = which
-        .map_or_else(|| activity.word().into(), |which| format!("{}:{which}", activity.word()));
+    let intention = which.map_or_else(|| activity.into(), |which| format!("{activity}:{which}"));
     draft.emit(Resolved {
         remarks: vec![intention.replace(':', ": ").replace('-', " ").into()],
         ..Resolved::new(id, "intend")

@@ -170,11 +170,10 @@ pub fn remarks(figure: &Figure) -> Vec<String> {
         );
         remarks.extend(pulse::is_fumbling(figure).then(|| "fumbled (-10 IV)".into()));
     }
-    remarks.extend(
-        figure
-            .marker(ARMOUR_LOST)
-            .map(|_| format!("armour damaged (protection {})", protection(figure))),
-    );
+    remarks.extend(figure.marker(ARMOUR_LOST).map(|_| match figure.foe {
+        true => "armour damaged".into(),
+        false => format!("armour damaged (protection {})", protection(figure)),
+    }));
     let injuries =
         figure.markers.iter().filter_map(|marker| marker.key.strip_prefix(wounds::INJURY));
     remarks.extend(injuries.map(|place| format!("injured ({place})")));

@@ -1,7 +1,7 @@
 //! Attacks, and bracing against them.
 
 use super::abilities::{points, require_investigative, require_rank};
-use super::moves::{Attack, Means};
+use super::moves::{Attack, MEANS, Means};
 use super::sheet::label;
 use super::wounds::{self, Track};
 use super::{popcorn, range};
@@ -35,8 +35,12 @@ pub fn attack(draft: &mut Draft<'_>, attack: &Attack) -> Result<()> {
     let attacker = draft.figure(attack.name)?;
     let morale = attack.with == Means::Sway
         || (attack.with == Means::Sorcery && attacker.text("sorcery-vs") == Some("morale"));
-    let blow =
-        Blow { attack, attacker, ability: attack.with.ability(), track: wounds::track(morale) };
+    let blow = Blow {
+        attack,
+        attacker,
+        ability: MEANS[attack.with as usize],
+        track: wounds::track(morale),
+    };
     blow.check_targets(draft)?;
     blow.check_points(draft)?;
     let mut outcome = Resolved::new(attack.name, "attack").on(attack.target).with(blow.ability);
@@ -93,8 +97,7 @@ impl Blow<'_> {
         if attack.with == Means::Sorcery {
             require_rank(attacker, self.ability)?;
         }
-        let ranked =
-            Means::ALL.map(Means::ability).into_iter().find(|other| attacker.full(other) > 0);
+        let ranked = MEANS.into_iter().find(|other| attacker.full(other) > 0);
         draft.require_points(attacker, self.ability, points(attack.spend)?).map_err(|error| {
             match ranked {
                 Some(other) if attacker.pool(self.ability).is_none() => {

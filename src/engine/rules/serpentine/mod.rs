@@ -14,15 +14,15 @@ mod wounds;
 
 pub use moves::Move;
 
+use super::described::{Described, Fields};
 use super::options::{RuleOption, Topic};
 use super::sheet::{Field, Line, Read};
 use super::{Draft, Owed, RuleSet};
-use crate::engine::event::{FigureId, Resolved};
+use crate::engine::event::{FigureId, Resolved, Sum};
 use crate::engine::state::{Figure, State};
 use crate::error::{Result, refuse};
+use crate::text::Word;
 use sheet::Kind;
-
-pub const NAME: &str = "serpentine";
 
 pub struct Serpentine;
 
@@ -61,7 +61,7 @@ pub fn played_by(play: &Move, state: &State) -> Option<FigureId> {
 
 impl RuleSet for Serpentine {
     fn name(&self) -> &'static str {
-        NAME
+        "serpentine"
     }
 
     fn title(&self) -> &'static str {
@@ -76,25 +76,24 @@ impl RuleSet for Serpentine {
         prose::topics(state)
     }
 
-    fn commands(&self, parser: clap::Command) -> clap::Command {
-        <syntax::Typed as clap::Subcommand>::augment_subcommands(parser)
+    fn moves(&self) -> Vec<Described> {
+        syntax::moves()
     }
 
-    fn rolling_commands(&self) -> &'static [&'static str] {
-        &["test", "attack"]
+    fn find(&self, kind: &str, typed: &str, fields: &Fields, state: &State) -> Result<Word> {
+        syntax::find(kind, typed, fields, state)
     }
 
-    fn resolve(&self, parsed: &clap::ArgMatches, state: &State) -> Result<super::Move> {
-        syntax::resolve(super::parsed(parsed)?, state).map(super::Move::Serpentine)
+    fn offer<'a>(&self, kind: &'a str, figure: &'a Figure) -> Vec<&'a str> {
+        syntax::offer(kind, figure)
     }
 
-    fn suggestions(&self, value_name: &str, _state: &State) -> Vec<String> {
-        match value_name {
-            "ATTACK" => moves::Means::ALL.map(|means| means.ability().into()).to_vec(),
-            "BAND" => range::NAMES.map(String::from).to_vec(),
-            "KEY=VALUE" => sheet::keys(true).map(|key| format!("{key}=")).collect(),
-            _ => Vec::new(),
-        }
+    fn uses_own_numbers(&self, sum: &Sum) -> bool {
+        ["to hit", "roll", "to beat", "to meet"].contains(&sum.name.as_str())
+    }
+
+    fn keys(&self) -> Vec<&'static str> {
+        sheet::keys(true).collect()
     }
 
     fn field(&self, key: &str, foe: bool, state: &State) -> Result<Field> {

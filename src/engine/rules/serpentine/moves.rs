@@ -42,15 +42,9 @@ pub enum Means {
     Sorcery,
 }
 
-impl Means {
-    pub const ALL: [Self; 3] = [Self::Warfare, Self::Sway, Self::Sorcery];
+pub const MEANS: [&str; 3] = ["warfare", "sway", "sorcery"];
 
-    pub fn ability(self) -> &'static str {
-        ["warfare", "sway", "sorcery"][self as usize]
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Weapon {
     Melee,

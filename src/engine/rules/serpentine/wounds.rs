@@ -266,7 +266,8 @@ pub fn owed(state: &State) -> Vec<Owed> {
             modifier: 0,
             reason: None,
         };
-        Owed { figure: figure.id, reminder, roll: rules::Move::Serpentine(Move::Test(test)) }
+        let words = ["test", &figure.name, track.pool].map(String::from).into();
+        Owed { figure: figure.id, reminder, words, roll: rules::Move::Serpentine(Move::Test(test)) }
     };
     let pairs = state.at_table().flat_map(|figure| TRACKS.map(|track| (figure, track)));
     pairs
