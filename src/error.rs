@@ -20,6 +20,8 @@ pub enum ErrorKind {
     Refused,
     /// The words were not a command.
     Usage,
+    /// This person may not do that.
+    Forbidden,
     /// A real die is wanted. The prompt asks this question and tries again.
     DieWanted(String),
     /// A typed face that its die cannot show. The prompt asks for it again.
@@ -33,6 +35,11 @@ pub enum ErrorKind {
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), hint: None, kind: ErrorKind::Refused }))
+    }
+
+    /// The words were not a command.
+    pub fn usage(message: impl Into<String>, hint: &str) -> Self {
+        Self::new(message).hint(hint).of_kind(ErrorKind::Usage)
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {

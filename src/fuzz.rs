@@ -1,5 +1,6 @@
 //! The parsers that we wrote, each as a function of any bytes, for `cargo fuzz` and for the inputs that it found.
 
+use crate::app::writer::Writer;
 use crate::audit::audit;
 use crate::engine::decide::{self, Command};
 use crate::engine::dice::hand::{GivenDice, Hand};
@@ -7,7 +8,7 @@ use crate::engine::dice::{Dice, key::Key, notation, roller};
 use crate::engine::event::{CampaignStarted, PlayerAdded, PlayerId};
 use crate::engine::rules::{self, Circumstances};
 use crate::engine::state::State;
-use crate::history::{Past, Writer};
+use crate::history::Past;
 use crate::import::{self, Options};
 use crate::store::{Log, Tip};
 use crate::text::{dates, decode, words};

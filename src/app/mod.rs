@@ -1,4 +1,26 @@
-//! The one door to a campaign.
+//! The one door to a campaign. A front end says who asks and for what, and shows what comes back.
 
+pub mod access;
+mod as_typed;
+mod call;
+pub mod commands;
+pub mod completion;
+pub mod files;
+pub mod grammar;
+pub mod help;
 pub mod moves;
+mod plan;
+mod reply;
+pub mod scope;
+mod secrets;
+#[cfg(test)]
+mod simulation;
+pub mod views;
+pub mod words;
 pub mod writer;
+mod writing;
+
+pub use access::{Asker, Role};
+pub use call::{App, Call};
+pub use plan::Plan;
+pub use reply::{Form, Host, Outcome, Reply, View};

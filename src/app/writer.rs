@@ -1,37 +1,20 @@
 //! Writing actions: load, decide and append under one lock.
 
-use crate::engine::decide::{self, Command, Decision};
-use crate::engine::dice::hand::{GivenDice, Hand};
+use super::secrets;
+use crate::engine::decide::{self, Command, Decision, Request, declare};
+use crate::engine::dice::hand::Hand;
 use crate::engine::dice::key::Seed;
-use crate::engine::event::{
-    self, Action, DECLARED, Declared, Event, KeyAbandoned, KeyRevealed, KeySealed,
-};
-use crate::engine::rules::{self, Circumstances};
+use crate::engine::event::{self, Action, DECLARED, Event, KeyAbandoned, KeyRevealed, KeySealed};
+use crate::engine::rules::Circumstances;
 use crate::engine::state::State;
 use crate::error::{Error, Result, refuse};
 use crate::history::past::{has_snapshots, save_snapshot};
-use crate::history::{Past, Step, secrets};
+use crate::history::{Past, Step};
 use crate::store::{Log, Tip};
 use crate::text::{comma_list, count};
 
 /// Events between snapshots: few enough that a command in a long log costs what it does in a short one.
 const SNAPSHOT_EVERY: u64 = 200;
-
-/// A command, and how it is to be carried out.
-#[derive(Debug, Clone)]
-pub struct Request {
-    pub command: Command,
-    pub dice: GivenDice,
-    pub anyway: Option<String>,
-    pub secret: bool,
-    pub redoes: Option<u64>,
-}
-
-impl From<Command> for Request {
-    fn from(command: Command) -> Self {
-        Self { command, dice: GivenDice::default(), anyway: None, secret: false, redoes: None }
-    }
-}
 
 pub struct Logged {
     /// None where the command had nothing to change.
@@ -235,36 +218,5 @@ fn key_events(
         Command::Rekey {} => vec![KeyAbandoned { index: open }.into(), next()],
         Command::Reveal { action } => vec![secrets::reveal(past, seed, *action)?],
         _ => Vec::new(),
-    })
-}
-
-/// The faces that came from real dice, in order.
-pub fn typed_faces(events: &[Event]) -> impl Iterator<Item = u32> {
-    events
-        .iter()
-        .flat_map(|event| match event {
-            Event::Rolled(rolled) if rolled.is_typed() => rolled.faces.as_slice(),
-            _ => &[],
-        })
-        .copied()
-}
-
-pub fn declare(
-    command: &Command,
-    events: &[Event],
-    anyway: Option<String>,
-    redoes: Option<u64>,
-) -> Result<Declared> {
-    let command =
-        serde_json::value::to_raw_value(command).map_err(|cause| Error::new(cause.to_string()))?;
-    // An --anyway that was not needed overrode nothing, and is no part of the record.
-    let anyway =
-        anyway.filter(|_| events.iter().any(|event| matches!(event, Event::Overridden(_))));
-    Ok(Declared {
-        command,
-        revision: rules::REVISION,
-        dice: typed_faces(events).collect(),
-        anyway,
-        redoes,
     })
 }

@@ -3,9 +3,9 @@
 use super::{Check, Report};
 use crate::engine::dice::carried::Carried;
 use crate::engine::dice::key::{Key, Secret, Seed, from_hex};
-use crate::engine::event::{Action, Concealed, Event, KeySealed, Revealed, Rolled};
+use crate::engine::event::{Action, Concealed, Event, KeySealed, Revealed, Rolled, secret};
 use crate::error::Result;
-use crate::history::{Past, reader, secrets};
+use crate::history::{Past, reader};
 use crate::text::comma_list;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
@@ -219,7 +219,7 @@ impl DiceCheck {
         }) {
             return Err("the secret's dice were not those of the log's own seed".into());
         }
-        let (_, events) = secrets::open(&revealed.payload).ok_or_else(not_it)?;
+        let events = secret::events(&revealed.payload).ok_or_else(not_it)?;
         let mut due = 0..;
         for event in &events {
             if let Event::Rolled(rolled) = event {

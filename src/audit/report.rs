@@ -53,16 +53,20 @@ pub struct Rolls {
     pub carried: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Report {
+    #[serde(skip)]
     pub tip: Tip,
     pub findings: Vec<Finding>,
+    #[serde(skip)]
     found: [usize; 4],
+    #[serde(skip)]
     receipts: usize,
     pub rolls: Rolls,
     pub confirmed: u64,
     pub unconfirmed: Vec<Unconfirmed>,
     /// The first action that only a newer Rollbook can read. From there, only the chain is checked.
+    #[serde(skip)]
     pub unread: Option<(u64, Error)>,
     pub notices: Notices,
 }

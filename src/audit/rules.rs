@@ -2,15 +2,15 @@
 
 use super::report::Unconfirmed;
 use super::{Check, Report};
-use crate::app::writer::typed_faces;
 use crate::engine::decide::{self, Command, Decision};
 use crate::engine::dice::{Dice, DiceNeeded};
+use crate::engine::event::typed_faces;
 use crate::engine::event::{self, Action, Event, Rolled};
 use crate::engine::rules::Circumstances;
 use crate::engine::state::State;
 use crate::error::{Error, Result};
+use crate::history::Past;
 use crate::history::story::{self, Cast};
-use crate::history::{Past, secrets};
 
 /// The dice that an action logged, handed back in order. The dice check vouches for them.
 struct Recorded<'a>(std::slice::Iter<'a, Event>);
@@ -134,7 +134,7 @@ impl RulesCheck {
         for event in key_events {
             after.evolve(event);
             if let Event::Revealed(revealed) = event {
-                let hidden = secrets::open(&revealed.payload)
+                let hidden = event::secret::open(&revealed.payload)
                     .filter(|_| command == Command::Reveal { action: revealed.action });
                 match hidden {
                     Some((inner @ (Command::Roll { .. } | Command::Note { .. }), events)) => {
@@ -228,9 +228,9 @@ fn in_words(events: &[Event], before: &State) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::app::writer::declare;
     use crate::audit::{Report, Scope, audit};
     use crate::engine::decide::Command;
+    use crate::engine::decide::declare;
     use crate::engine::event::{self, Event, Noted};
     use crate::history::Past;
     use crate::store::{Log, Tip};

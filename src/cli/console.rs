@@ -1,22 +1,20 @@
-//! Printing: results to standard output, notices to standard error, all within 80 columns.
+//! The terminal: results to standard output, notices to standard error, all within 80 columns.
 
-use super::columns::{fit, width, wrap};
-use crate::error::{Error, ErrorKind};
+use super::progress;
+use crate::app::words::{Block, Tone, Words};
+use crate::app::{Host, Outcome};
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::columns::{fit, width, wrap};
 use clap::builder::styling::{AnsiColor, Style};
-use std::io::Write;
+use std::fmt::Write as _;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
 
-pub const PLAIN: Style = Style::new();
-pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
-pub const STRUCK: Style = Style::new().dimmed().strikethrough();
 const ALARM: Style = AnsiColor::Red.on_default().bold();
 
+#[derive(Default)]
 pub struct Console {
     out: String,
-    notices: String,
-    /// While a transaction is open, nothing may be shown that it could still take back.
-    held: bool,
-    coloured: bool,
     /// The demo plays whole campaigns without printing each blow.
     pub muted: bool,
     /// At the prompt, a hint's commands are typed without the program's name.
@@ -24,123 +22,118 @@ pub struct Console {
     pub failure: Option<std::io::Error>,
 }
 
-impl Default for Console {
-    fn default() -> Self {
-        let coloured =
-            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-        Self {
-            out: String::new(),
-            notices: String::new(),
-            held: false,
-            coloured,
-            muted: false,
-            at_prompt: false,
-            failure: None,
-        }
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Strong => Style::new().bold(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Struck => Style::new().dimmed().strikethrough(),
+        Tone::Plain | Tone::Raw => Style::new(),
     }
 }
 
 impl Console {
-    /// Wraps `text` after `lead`, with later lines indented.
-    pub fn styled(&mut self, lead: &str, indent: usize, text: &str, style: Style) {
-        if !self.muted {
-            let text = self.for_here(text);
-            wrap(&mut self.out, lead, indent, &text, if self.coloured { style } else { PLAIN });
-            self.flush_if_full();
+    fn wrapped(&self, into: &mut String, lead: &str, indent: usize, text: &str, style: Style) {
+        let text = if self.at_prompt { &text.replace("`rollbook ", "`") } else { text };
+        wrap(lead, indent, text, |margin, words| {
+            let _ = write!(into, "{margin}{style}{words}{style:#}");
+            into.truncate(into.trim_end_matches(' ').len());
+            into.push('\n');
+        });
+    }
+
+    pub fn words(&mut self, words: &Words) {
+        let coloured =
+            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+        let mut text = String::new();
+        for Block { mut label, column, text: said, tone } in words.blocks() {
+            let style = style(if coloured { tone } else { Tone::Plain });
+            if !label.is_empty() && width(label) >= column {
+                self.wrapped(&mut text, "", 0, std::mem::take(&mut label), Style::new());
+            }
+            match tone {
+                Tone::Raw => text.push_str(said),
+                _ => self.wrapped(&mut text, &fit(label, column), column, said, style),
+            }
+            self.raw(&text);
+            text.clear();
         }
     }
 
-    pub fn line(&mut self, text: &str) {
-        self.styled("", 0, text, PLAIN);
-    }
-
-    pub fn heading(&mut self, text: &str) {
-        self.styled("", 0, text, STRONG);
-    }
-
-    pub fn indented(&mut self, indent: usize, text: &str) {
-        self.styled(&" ".repeat(indent), indent, text, PLAIN);
-    }
-
-    /// A label in a column of its own, and its text beside it.
-    pub fn field(&mut self, label: &str, columns: usize, text: &str) {
-        if width(label) >= columns {
-            self.line(label);
-            self.indented(columns, text);
-        } else {
-            self.styled(&fit(label, columns), columns, text, PLAIN);
-        }
-    }
-
-    pub fn blank(&mut self) {
-        self.line("");
+    pub fn say(&mut self, say: impl FnOnce(&mut Words)) {
+        let mut words = Words::default();
+        say(&mut words);
+        self.words(&words);
     }
 
     /// Data for another program, which is neither wrapped nor changed.
     pub fn raw(&mut self, text: &str) {
         if !self.muted {
             self.out.push_str(text);
-            self.flush_if_full();
         }
-    }
-
-    pub fn notice(&mut self, text: &str) {
-        if !self.muted {
-            let text = self.for_here(text);
-            wrap(&mut self.notices, "note: ", 6, &text, PLAIN);
-        }
-    }
-
-    fn for_here<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
-        if self.at_prompt { text.replace("`rollbook ", "`").into() } else { text.into() }
-    }
-
-    pub fn error(&mut self, error: &Error) {
-        self.flush();
-        let (message, mut text) = (self.for_here(error.message()), String::new());
-        // Lines after the first are an excerpt or the parser's usage, and keep their own layout.
-        let (first, rest) = message.split_once('\n').unwrap_or((&message, ""));
-        wrap(&mut text, "error: ", 7, first, PLAIN);
-        let indent = if *error.kind() == ErrorKind::Usage { 7 } else { 4 };
-        rest.lines().for_each(|line| wrap(&mut text, "", indent, line, PLAIN));
-        if let Some(hint) = error.remedy() {
-            wrap(&mut text, "hint: ", 6, &self.for_here(hint), PLAIN);
-        }
-        let _ = write!(anstream::stderr(), "{ALARM}error:{ALARM:#}{}", &text["error:".len()..]);
-    }
-
-    pub fn hold(&mut self) {
-        self.flush();
-        self.held = true;
-    }
-
-    /// Shows what was held, or drops it.
-    pub fn release(&mut self, show: bool) {
-        if !show {
-            self.out.clear();
-            self.notices.clear();
-        }
-        self.held = false;
-        self.flush();
-    }
-
-    fn flush_if_full(&mut self) {
         if self.out.len() > 1 << 16 {
             self.flush();
         }
     }
 
-    pub fn flush(&mut self) {
-        if self.held {
-            return;
+    /// Prints all that an outcome has to say, and empties it.
+    pub fn show(&mut self, outcome: &mut Outcome) {
+        self.words(&std::mem::take(&mut outcome.words));
+        outcome.json.take().into_iter().for_each(|json| self.raw(&(json + "\n")));
+        self.flush();
+        outcome.notices.drain(..).for_each(|notice| self.notice(&notice));
+    }
+
+    pub fn notice(&mut self, notice: &str) {
+        if !self.muted {
+            let mut text = String::new();
+            self.wrapped(&mut text, "note: ", 6, notice, Style::new());
+            let _ = std::io::stderr().write_all(text.as_bytes());
         }
+    }
+
+    pub fn error(&mut self, error: &Error) {
+        self.flush();
+        let (mut text, plain) = (String::new(), Style::new());
+        // Lines after the first are an excerpt or the parser's usage, and keep their own layout.
+        let (first, rest) = error.message().split_once('\n').unwrap_or((error.message(), ""));
+        self.wrapped(&mut text, "error: ", 7, first, plain);
+        let indent = if *error.kind() == ErrorKind::Usage { 7 } else { 4 };
+        rest.lines().for_each(|line| self.wrapped(&mut text, "", indent, line, plain));
+        error.remedy().iter().for_each(|hint| self.wrapped(&mut text, "hint: ", 6, hint, plain));
+        let _ = write!(anstream::stderr(), "{ALARM}error:{ALARM:#}{}", &text["error:".len()..]);
+    }
+
+    pub fn flush(&mut self) {
         if self.failure.is_none() && !self.out.is_empty() {
             let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
             self.failure =
                 stdout.write_all(self.out.as_bytes()).and_then(|()| stdout.flush()).err();
         }
-        let _ = std::io::stderr().write_all(self.notices.as_bytes());
         self.out.clear();
-        self.notices.clear();
+    }
+}
+
+impl Host for Console {
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        crate::text::decode::read_bytes(path)
+    }
+
+    fn can_ask(&self) -> bool {
+        std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
+    }
+
+    fn answer(&mut self) -> Option<String> {
+        let mut line = String::new();
+        matches!(std::io::stdin().read_line(&mut line), Ok(1..)).then_some(line)
+    }
+
+    fn pass_on(&mut self, so_far: &mut Outcome) -> bool {
+        self.show(so_far);
+        self.failure.is_none()
+    }
+
+    fn progress(&self, doing: &'static str, total: u64) -> Box<dyn Fn(u64)> {
+        let bar = progress::bar(doing, total, progress::MANY_EVENTS);
+        Box::new(move |position| bar.set_position(position))
     }
 }

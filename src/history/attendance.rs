@@ -2,7 +2,7 @@
 
 use super::Past;
 use crate::engine::event::Mark;
-use crate::engine::state::{Night, NightState, Player, State};
+use crate::engine::state::{History, Night, NightState, Player, State};
 use crate::error::Result;
 use crate::text::dates::Date;
 use std::collections::BTreeMap;
@@ -44,13 +44,7 @@ pub fn mark(date: Date, night: &Night, player: &Player) -> Option<Mark> {
 
 impl Attendance {
     pub fn read(past: &Past<'_>, state: &State, today: Date) -> Result<Self> {
-        let mut nights: BTreeMap<Date, Night> = BTreeMap::new();
-        for (_, event) in past.standing_of_kinds(&Night::KINDS)? {
-            if let Some(date) = Night::date_of(&event) {
-                nights.entry(date).or_default().evolve(&event);
-            }
-        }
-        Ok(Self { players: state.players.clone(), nights, today })
+        Ok(Self { players: state.players.clone(), nights: past.nights()?, today })
     }
 
     pub fn marked(&self, date: Date, wanted: Mark) -> Vec<&Player> {

@@ -28,10 +28,13 @@ pub struct Bar {
     pub expected: f64,
 }
 
+#[derive(serde::Serialize)]
 pub struct Histogram {
+    #[serde(skip)]
     pub die: Die,
     pub rolls: u64,
     pub mean: f64,
+    #[serde(skip)]
     pub bars: Vec<Bar>,
     /// How often fair dice stray at least this far. None where there are too few rolls to say.
     pub p_value: Option<f64>,

@@ -1,14 +1,15 @@
 //! Disputes, each as a thread of remarks about one action.
 
 use super::Past;
-use super::past::subject;
 use super::story::Cast;
 use crate::engine::event::{Event, Verdict};
+use crate::engine::state::History;
 use crate::error::Result;
 use crate::text::dates::Date;
 
 #[derive(Debug, Clone)]
 pub struct Thread {
+    /// Its first number.
     pub action: u64,
     pub remarks: Vec<Remark>,
 }
@@ -60,18 +61,17 @@ impl Thread {
             self.remarks.iter().rfind(|remark| !matches!(remark.event, Event::Commented(_)));
         decisive.and_then(Remark::verdict).unwrap_or("open")
     }
-
-    /// The action of the latest ruling.
-    pub fn ruling(&self) -> Option<u64> {
-        self.remarks.iter().rfind(|remark| remark.verdict().is_some()).map(|remark| remark.action)
-    }
 }
 
 impl Past<'_> {
     pub fn threads(&self) -> Result<Vec<Thread>> {
         let mut threads: Vec<Thread> = Vec::new();
-        for (row, event) in self.of_kinds(&["disputed", "commented", "ruled"])? {
-            let Some(action) = subject(&event) else { continue };
+        for (row, event) in self.standing_of_kinds(&["disputed", "commented", "ruled"])? {
+            let Some(named) = event.subject().filter(|&named| (1..row.action).contains(&named))
+            else {
+                continue;
+            };
+            let action = self.first_number(named)?;
             let remark = Remark { action: row.action, day: day_of(&row.at), event };
             match threads.iter_mut().rfind(|thread| thread.action == action) {
                 Some(thread) => thread.remarks.push(remark),
@@ -83,8 +83,9 @@ impl Past<'_> {
 
     /// The thread about an action, or the one that it is a remark in.
     pub fn thread(&self, action: u64) -> Result<Option<Thread>> {
+        let first = self.first_number(action)?;
         let holds = |thread: &Thread| {
-            thread.action == action || thread.remarks.iter().any(|r| r.action == action)
+            thread.action == first || thread.remarks.iter().any(|r| r.action == action)
         };
         Ok(self.threads()?.into_iter().find(holds))
     }

@@ -1,6 +1,5 @@
 //! What the past says: states, the story, attendance, disputes, statistics, what-if and odds.
 
-pub mod amend;
 pub mod attendance;
 pub mod dice_stats;
 pub mod disputes;
@@ -9,13 +8,12 @@ pub mod odds;
 pub mod past;
 pub mod provenance;
 pub mod reader;
-pub mod secrets;
 pub mod spans;
 pub mod story;
+pub mod veil;
 pub mod voids;
 pub mod walk;
 pub mod what_if;
 
-pub use crate::app::writer::{Logged, Request, Writer};
 pub use past::Past;
 pub use walk::Step;

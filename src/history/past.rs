@@ -8,6 +8,7 @@ use crate::engine::state::{self, ActionFacts, History, Night, State};
 use crate::error::Result;
 use crate::store::{Key, Log, Row, Snapshot, Tip};
 use crate::text::dates::Date;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// A fingerprint (FNV-1a) of the code that gives a snapshot its meaning.
@@ -64,6 +65,18 @@ impl<'a> Past<'a> {
             return Err(no_such_action(action));
         }
         Ok(Self { log: self.log, tip: self.log.tip_after(action)? })
+    }
+
+    /// The log as far as the last night that ended, or with none its first action.
+    pub fn through_last_night(&self) -> Result<Self> {
+        let mut through = self.tip.seq;
+        while let Some(row) = self.log.last_of_kind("night_ended", through)? {
+            if self.voids_after(row.seq)?.stands(row.action) {
+                return self.after(row.action);
+            }
+            through = row.seq.saturating_sub(1);
+        }
+        self.after(self.tip.action.min(1))
     }
 
     pub fn state(&self) -> Result<State> {
@@ -172,47 +185,22 @@ impl<'a> Past<'a> {
         }
         Ok(())
     }
-
-    fn mentions(&self, kinds: &[&'a str], action: u64) -> Result<bool> {
-        let since = self.log.tip_after(action)?.seq;
-        for found in kinds.iter().flat_map(|kind| self.of_kind_in(kind, since..=self.tip.seq)) {
-            if subject(&found?.1) == Some(action) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-}
-
-/// The action that an event is about.
-pub fn subject(event: &Event) -> Option<u64> {
-    match event {
-        Event::Disputed(e) => Some(e.action),
-        Event::Commented(e) => Some(e.action),
-        Event::Ruled(e) => Some(e.action),
-        Event::Revealed(e) => Some(e.action),
-        _ => None,
-    }
-}
-
-fn facts(action: &Action, voids: &Voids) -> ActionFacts {
-    ActionFacts {
-        number: action.number,
-        voided: !voids.stands(action.number),
-        permanent: action.is_permanent(),
-        changes_state: action.changes_state(),
-        concealed: action.has("concealed"),
-        about: action.events.first().and_then(subject),
-        is_ruling: action.has("ruled"),
-    }
 }
 
 impl History for Past<'_> {
     fn night(&self, date: Date) -> Result<Option<Night>> {
         let events = self.standing_with(Key::Night(&date.to_string()))?;
-        let mut night = Night::default();
-        events.iter().for_each(|(_, event)| night.evolve(event));
-        Ok((!events.is_empty()).then_some(night))
+        Ok(Night::of(events.iter().map(|(_, event)| event)))
+    }
+
+    fn nights(&self) -> Result<BTreeMap<Date, Night>> {
+        let mut nights: BTreeMap<Date, Night> = BTreeMap::new();
+        for (_, event) in self.standing_of_kinds(&Night::KINDS)? {
+            if let Some(date) = Night::date_of(&event) {
+                nights.entry(date).or_default().evolve(&event);
+            }
+        }
+        Ok(nights)
     }
 
     fn facts(&self, number: u64) -> Result<Option<ActionFacts>> {
@@ -220,7 +208,7 @@ impl History for Past<'_> {
             return Ok(None);
         }
         let action = self.action(number)?;
-        Ok(Some(facts(&action, &self.voids_between(action.seq, number)?)))
+        Ok(Some(ActionFacts::of(&action, !self.voids_between(action.seq, number)?.stands(number))))
     }
 
     fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
@@ -233,7 +221,7 @@ impl History for Past<'_> {
                 match action.undoes() {
                     Some(undone) => voids.add(number, undone),
                     None if action.is_permanent() => {}
-                    None => found.push(facts(&action, &voids)),
+                    None => found.push(ActionFacts::of(&action, false)),
                 }
             }
         }
@@ -253,11 +241,46 @@ impl History for Past<'_> {
         Ok(latest.map(|(action, _)| action))
     }
 
-    fn is_discussed(&self, action: u64) -> Result<bool> {
-        self.mentions(&["disputed", "ruled"], action)
+    fn first_number(&self, mut action: u64) -> Result<u64> {
+        while let Some(earlier) = self.action(action)?.declared.redoes.filter(|&n| n < action) {
+            action = earlier;
+        }
+        Ok(action)
+    }
+
+    fn latest_number(&self, mut action: u64) -> Result<u64> {
+        let voids = self.voids_after(self.action(action)?.seq)?;
+        'versions: while let Some(void) = voids.of(action).filter(|void| void.amended) {
+            for later in void.by + 1..=self.tip.action {
+                match self.action(later)?.declared.redoes {
+                    Some(original) if original == action => {
+                        action = later;
+                        continue 'versions;
+                    }
+                    Some(_) => {}
+                    None => break,
+                }
+            }
+            break;
+        }
+        Ok(action)
+    }
+
+    fn remarks(&self, action: u64) -> Result<Vec<(u64, Event)>> {
+        let remarks = self.thread(action)?.into_iter().flat_map(|thread| thread.remarks);
+        Ok(remarks.map(|remark| (remark.action, remark.event)).collect())
+    }
+
+    fn last_copy(&self, folded_name: &str) -> Result<u32> {
+        self.log.last_copy(folded_name)
     }
 
     fn is_revealed(&self, action: u64) -> Result<bool> {
-        self.mentions(&["revealed"], action)
+        for found in self.of_kind_in("revealed", self.log.tip_after(action)?.seq..=self.tip.seq) {
+            if found?.1.subject() == Some(action) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

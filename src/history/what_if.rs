@@ -1,8 +1,8 @@
 //! The same fight with one thing changed, and the dice as they fell. Nothing is written.
 
 use super::story::{self, Cast, Told};
-use super::{Past, Request, Step, amend};
-use crate::engine::decide::{self, Command, Decision};
+use super::{Past, Step};
+use crate::engine::decide::{self, Command, Decision, Request};
 use crate::engine::dice::THROWAWAY;
 use crate::engine::dice::hand::Hand;
 use crate::engine::dice::key::{Key, sha256};
@@ -45,12 +45,12 @@ impl<'a> Scenario<'a> {
         }
         let fight = first.after.fight.as_ref().map(|fight| past.fight(fight.number)).transpose()?;
         let last = fight.map_or(number, |fight| *fight.actions.end());
-        let mut order = order.map(|order| amend::in_place_of(&first.action, order)).transpose()?;
+        let mut order = order.map(|order| order.in_place_of(&first.action)).transpose()?;
         let mut steps = Vec::new();
         let mut then = past.after(number - 1)?;
         for step in past.walk(number..=last)? {
             let step = step?;
-            let (history, again) = (then, amend::again(&step.action)?);
+            let (history, again) = (then, Request::again(&step.action)?);
             then.tip = step.tip;
             if step.void.is_none() && !again.command.is_about_the_record() {
                 steps.push((step, order.take().unwrap_or(again), history));
@@ -205,7 +205,7 @@ pub struct Range {
 }
 
 impl Scenario<'_> {
-    pub fn spread(&self, runs: u32, mut tick: impl FnMut()) -> Result<Spread> {
+    pub fn spread(&self, runs: u32, mut tick: impl FnMut(u32)) -> Result<Spread> {
         let mut figures: BTreeMap<FigureId, Outcomes> = BTreeMap::new();
         for run in 0..runs {
             let Some(last) = self.play(run)?.pop() else { break };
@@ -233,7 +233,7 @@ impl Scenario<'_> {
                     .iter()
                     .for_each(|name| *outcomes.conditions.entry(name.clone()).or_default() += 1.0);
             }
-            tick();
+            tick(run);
         }
         for outcomes in figures.values_mut() {
             let sums = outcomes

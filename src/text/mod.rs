@@ -1,5 +1,6 @@
 //! What people type: names, dates, script lines and files, and the plain English said back.
 
+pub mod columns;
 pub mod dates;
 pub mod decode;
 pub mod names;

@@ -24,6 +24,15 @@ pub fn split(line: &str) -> Result<Vec<String>> {
     Ok(words)
 }
 
+/// A line's words, if it has any. One pasted from a shell may begin with the program's name.
+pub fn command_words(line: &str) -> Result<Vec<String>> {
+    let mut words = split(line)?;
+    if words.first().is_some_and(|word| word == "rollbook") {
+        words.remove(0);
+    }
+    Ok(words)
+}
+
 fn word(chars: &mut std::iter::Peekable<std::str::Chars<'_>>) -> Result<String> {
     let mut word = String::new();
     // Word processors turn -- and a minus sign into dashes.

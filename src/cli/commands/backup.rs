@@ -1,5 +1,6 @@
-use crate::cli::files::report;
-use crate::cli::grammar::Plan;
+use crate::app::files::report;
+use crate::cli::shell::Shell;
+
 use crate::cli::progress;
 use crate::error::Result;
 use crate::store::{self, NewFile};
@@ -13,16 +14,16 @@ pub struct Backup {
 }
 
 impl Backup {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| {
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        shell.call(|call| {
             let file = NewFile::new(&self.file)?;
-            let past = session.rows()?.0;
+            let past = call.app.rows()?;
             progress::spinning("Copying", past.tip.seq > progress::MANY_EVENTS, || {
                 past.log.back_up(&file)
             })?;
             let tip = store::Log::open(file.draft())?.tip()?;
             file.keep()?;
-            report(session, &self.file, tip, "It is the whole file, so keep it from the players.")
+            report(call, &self.file, tip, "It is the whole file, so keep it from the players.")
         })
     }
 }

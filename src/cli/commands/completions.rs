@@ -1,7 +1,9 @@
-use crate::cli::grammar::{self, Plan};
+use crate::app::grammar::{Grammar, Manner};
+use crate::app::{View, words::Words};
+use crate::cli::shell::Shell;
 use crate::engine::rules;
 use crate::error::Result;
-use serde_json::json;
+use serde::Serialize;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -11,7 +13,7 @@ pub struct Completions {
 }
 
 /// One script serves every campaign, so it has every game's commands and flags.
-fn every_game() -> clap::Command {
+fn every_game(manner: Manner) -> clap::Command {
     let merge = |parser: clap::Command, command: clap::Command| match parser
         .find_subcommand(command.get_name())
         .cloned()
@@ -32,16 +34,28 @@ fn every_game() -> clap::Command {
             parser.mut_subcommand(command.get_name(), |known| known.args(flags))
         }
     };
-    rules::ALL.into_iter().flat_map(crate::app::moves::commands).fold(grammar::parser(None), merge)
+    rules::ALL
+        .into_iter()
+        .flat_map(crate::app::moves::commands)
+        .fold(Grammar::new(Ok(rules::ALL[0]), Manner { prefixes: false, ..manner }).parser, merge)
+}
+
+#[derive(Serialize)]
+struct Script {
+    script: String,
+}
+
+impl View for Script {
+    fn words(&self, out: &mut Words) {
+        out.raw(&self.script);
+    }
 }
 
 impl Completions {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| {
-            let mut script = Vec::new();
-            clap_complete::generate(self.shell, &mut every_game(), "rollbook", &mut script);
-            let script = String::from_utf8_lossy(&script);
-            session.output().show(|| json!({ "script": script }), |out| out.raw(&script))
-        })
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut every_game(shell.manner), "rollbook", &mut script);
+        let script = Script { script: String::from_utf8_lossy(&script).into() };
+        shell.call(|call| call.reply.show(&script))
     }
 }

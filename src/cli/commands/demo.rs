@@ -1,11 +1,13 @@
-use super::run::command_words;
-use crate::cli::grammar::Plan;
-use crate::cli::session::Session;
+use crate::app::View;
+use crate::app::words::{Tone, Words};
+use crate::cli::shell::Shell;
+use crate::text::words::command_words;
+
 use crate::error::{Error, Result};
 use crate::store::EXTENSION;
 use crate::text::dates::Date;
 use chrono::{DateTime, TimeDelta};
-use serde_json::json;
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 
 /// Each campaign's folder and script.
@@ -24,24 +26,25 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| demo(session, &self.dir))
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        demo(shell, &self.dir)
     }
 }
 
-fn demo(session: &mut Session, dir: &Path) -> Result<()> {
+fn demo(shell: &mut Shell, dir: &Path) -> Result<()> {
     let is_free = |folder: &PathBuf| CAMPAIGNS.iter().all(|(name, _)| !folder.join(name).exists());
     let again = (2..).map(|number| dir.join(format!("again-{number}")));
     let root = std::iter::once(dir.to_owned()).chain(again).find(is_free).unwrap_or_default();
     let mut made = Vec::new();
-    session.out.flush();
+    shell.out.flush();
     for (name, script) in CAMPAIGNS {
         let folder = root.join(name);
         std::fs::create_dir_all(&folder)
             .map_err(|cause| Error::file("create the folder", &folder, &cause))?;
         let log = folder.join(format!("{name}.{EXTENSION}"));
-        let mut table = Session { path: Some(log.clone()), ..Session::default() };
-        play(&mut table, script, session.json)?;
+        let mut table = shell.another();
+        table.app.path = Some(log.clone());
+        play(&mut table, script, shell.json)?;
         table.out.muted = true;
         for (format, out) in [("mediawiki", "wiki"), ("html", "site"), ("markdown", "markdown")] {
             table.execute(
@@ -55,45 +58,65 @@ fn demo(session: &mut Session, dir: &Path) -> Result<()> {
                 .map(String::from),
             )?;
         }
-        session.exit = session.exit.max(table.exit);
+        shell.exit = shell.exit.max(table.exit);
         table.finish()?;
-        made.push((folder, log));
+        made.push(Made { folder: folder.display().to_string(), log: log.display().to_string() });
     }
-    let json = || json!({ "campaigns": made.iter().map(|(folder, log)| json!({ "folder": folder.to_string_lossy(), "log": log.to_string_lossy() })).collect::<Vec<_>>() });
-    session.output().show(json, |out| {
+    let made = Campaigns { campaigns: made };
+    shell.call(|call| call.reply.show(&made))
+}
+
+#[derive(Serialize)]
+struct Campaigns {
+    campaigns: Vec<Made>,
+}
+
+#[derive(Serialize)]
+struct Made {
+    folder: String,
+    log: String,
+}
+
+impl View for Campaigns {
+    fn words(&self, out: &mut Words) {
         out.heading("Open either site in a browser:");
-        made.iter().for_each(|(folder, _)| out.raw(&format!("  {}\n", folder.join("site").join("index.html").display())));
-        out.line("Beside each site are the log, the wiki text and the Markdown. In that folder, try `rollbook replay --step`, `rollbook dice-stats` or `rollbook play`.");
-    })
+        for made in &self.campaigns {
+            out.raw(&format!(
+                "  {}\n",
+                Path::new(&made.folder).join("site").join("index.html").display()
+            ));
+        }
+        out.line("Beside each site are the log, the wiki text and the Markdown. In that folder, try `rollbook serve`, `rollbook replay --step` or `rollbook dice-stats`.");
+    }
 }
 
 /// Runs a script line by line, as if typed on its nights. A line that begins `#>` is said aloud,
 /// and what follows it is shown, as far as the next empty line.
-fn play(table: &mut Session, script: &str, quiet: bool) -> Result<()> {
+fn play(table: &mut Shell, script: &str, quiet: bool) -> Result<()> {
     let evening = |date: Date| DateTime::parse_from_rfc3339(&format!("{date}T19:00:00+00:00")).ok();
-    table.clock = Date::from_ymd_opt(2025, 11, 1).and_then(evening);
+    table.app.clock = Date::from_ymd_opt(2025, 11, 1).and_then(evening);
     table.out.muted = true;
     for (index, line) in script.lines().enumerate() {
         if let Some(aloud) = line.strip_prefix("#> ") {
             table.out.muted = quiet;
-            table.out.heading(aloud);
+            table.out.say(|out| out.heading(aloud));
         } else if line.is_empty() {
-            table.out.blank();
+            table.out.say(Words::blank);
             table.out.muted = true;
         }
         let words = command_words(line)?;
         if let [night, start, date, ..] = &words[..]
             && (night.as_str(), start.as_str()) == ("night", "start")
         {
-            table.clock = date.parse().ok().and_then(evening);
+            table.app.clock = date.parse().ok().and_then(evening);
         }
         if !words.is_empty() {
-            table.clock = table.clock.map(|time| time + TimeDelta::minutes(2));
-            table.out.blank();
-            table.out.styled("$ ", 4, &format!("rollbook {line}"), crate::cli::console::FAINT);
+            table.app.clock = table.app.clock.map(|time| time + TimeDelta::minutes(2));
+            table.out.say(Words::blank);
+            table.out.say(|out| out.toned("$", 2, &format!("rollbook {line}"), Tone::Faint));
             table.execute(&words).map_err(|error| error.at_line("the demo", index + 1, line))?;
         }
     }
-    table.out.blank();
+    table.out.say(Words::blank);
     Ok(())
 }

@@ -1,7 +1,7 @@
-use crate::cli::console::Console;
-use crate::cli::grammar::Plan;
+use crate::app::{Role, words::Words};
+use crate::cli::shell::Shell;
+
 use crate::cli::progress;
-use crate::cli::session::Session;
 use crate::error::{Error, Result, refuse};
 use crate::publish::{Job, Manner, Outcome, Published, Wiki, publish};
 use crate::text::count;
@@ -57,7 +57,7 @@ fn password(user: &str) -> Result<String> {
     }
 }
 
-fn tell(out: &mut Console, page: &Published, dry_run: bool) {
+fn tell(out: &mut Words, page: &Published, dry_run: bool) {
     let word = match (page.outcome, dry_run) {
         (Outcome::Created, false) => "created",
         (Outcome::Updated, false) => "updated",
@@ -87,24 +87,19 @@ fn tell(out: &mut Console, page: &Published, dry_run: bool) {
         out.indented(11, "The log lacks these nights of the old list. To keep them, save that list from the page's history, `rollbook import` it and publish again.");
         page.unlogged.iter().take(40).for_each(|line| out.indented(11, line));
     }
-    out.flush();
 }
 
 impl Publish {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| self.run(session))
-    }
-
-    fn run(self, session: &mut Session) -> Result<()> {
-        let (scope, mut output) = session.look()?;
-        let (log, json) = (scope.past.log, output.json);
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        let scope = shell.app.look(Role::Gm)?;
+        let (log, json) = (scope.past.log, shell.json);
         let remembered = [log.setting("wiki-api")?, log.setting("wiki-user")?];
         let (Some(api), Some(user)) =
             (self.api.or(remembered[0].clone()), self.user.or(remembered[1].clone()))
         else {
             refuse!("the wiki's address and user are not known yet"; "give them once, with --api URL --user NAME");
         };
-        let (out, progress) = (RefCell::new(&mut *output.out), progress::counter("Pages checked"));
+        let (out, progress) = (RefCell::new(&mut shell.out), progress::counter("Pages checked"));
         let waiting = |why: &str, seconds: u64| {
             progress.suspend(|| {
                 out.borrow_mut().notice(&format!("{why}. Waiting {}.", count(seconds, "second")));
@@ -131,7 +126,10 @@ impl Publish {
         let mut pages = Vec::new();
         publish(&scope.past, &scope.state, &job, &mut |page| {
             if !json {
-                progress.suspend(|| tell(&mut out.borrow_mut(), &page, self.dry_run));
+                progress.suspend(|| {
+                    out.borrow_mut().say(|words| tell(words, &page, self.dry_run));
+                    out.borrow_mut().flush();
+                });
             }
             progress.inc(1);
             pages.push(page);
@@ -152,13 +150,12 @@ impl Publish {
             );
             json!({ "title": page.title, "outcome": page.outcome, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>(), "unlogged": page.unlogged })
         };
-        output.show(
-            || json!({ "dry_run": self.dry_run, "edits": created + updated, "pages": pages.iter().map(page).collect::<Vec<_>>() }),
-            |out| {
-                let tense = if self.dry_run { "A real run would leave " } else { "" };
-                out.line(&format!("{tense}{created} created, {updated} updated, {unchanged} unchanged, {skipped} skipped."));
-            },
-        )?;
+        shell.call(|call| {
+            call.reply.give_json(|| json!({ "dry_run": self.dry_run, "edits": created + updated, "pages": pages.iter().map(page).collect::<Vec<_>>() }).to_string());
+            let tense = if self.dry_run { "A real run would leave " } else { "" };
+            call.reply.say(|out| out.line(&format!("{tense}{created} created, {updated} updated, {unchanged} unchanged, {skipped} skipped.")));
+            Ok(())
+        })?;
         match pages
             .into_iter()
             .find(|page| page.outcome == Outcome::Failed)

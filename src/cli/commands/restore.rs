@@ -1,10 +1,11 @@
-use crate::cli::files::{new_path, report};
-use crate::cli::grammar::Plan;
+use crate::app::files::{new_path, report};
+use crate::app::{Call, writer::Writer};
+use crate::cli::shell::Shell;
+
 use crate::cli::progress;
-use crate::cli::session::Session;
 use crate::engine::event::Event;
 use crate::error::{Error, Result};
-use crate::history::{Past, Writer};
+use crate::history::Past;
 use crate::store::{self, Log, NewFile, Tip};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
@@ -18,14 +19,15 @@ pub struct Restore {
 }
 
 impl Restore {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| restore(session, &self.file))
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        shell.call(|call| restore(call, &self.file))
     }
 }
 
-fn restore(session: &mut Session, source: &Path) -> Result<()> {
+fn restore(call: &mut Call<'_>, source: &Path) -> Result<()> {
     // Its name may have to come from the campaign's title, which is not known yet.
-    let mut file = session
+    let mut file = call
+        .app
         .path
         .as_deref()
         .map_or_else(|| NewFile::replacing(Path::new("restored.rollbook")), NewFile::new)?;
@@ -41,16 +43,16 @@ fn restore(session: &mut Session, source: &Path) -> Result<()> {
     };
     let has_seed = restored.seed()?.is_some();
     drop(restored);
-    let path = new_path(session, &title);
+    let path = new_path(call, &title);
     file.rename(&path)?;
     file.keep()?;
-    session.path = Some(path.clone());
+    call.app.path = Some(path.clone());
     let what = if has_seed {
         "It is ready for play."
     } else {
         "It has no seed, so it is read-only until `rollbook rekey`."
     };
-    report(session, &path, tip, what)
+    report(call, &path, tip, what)
 }
 
 fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
@@ -71,17 +73,17 @@ fn from_export(source: &Path, file: &NewFile) -> Result<Tip> {
         false => Box::new(std::fs::File::open(source).map_err(failed)?),
     };
     let mut input = std::io::BufReader::new(progress.wrap_read(input));
-    let mut book = Writer::new(file.start_log()?);
-    book.begin()?;
+    let mut writer = Writer::new(file.start_log()?);
+    writer.begin()?;
     let name = source.display().to_string();
     // Windows PowerShell's > saves an export as UTF-16.
     let tip = if input.fill_buf().map_err(failed)?.starts_with(&[0xFF, 0xFE]) {
         let mut bytes = Vec::new();
         std::io::Read::read_to_end(&mut input, &mut bytes).map_err(failed)?;
-        book.log().read_export(crate::text::decode::decode(&bytes)?.as_bytes(), &name)
+        writer.log().read_export(crate::text::decode::decode(&bytes)?.as_bytes(), &name)
     } else {
-        book.log().read_export(input, &name)
+        writer.log().read_export(input, &name)
     }?;
-    book.fill_snapshots()?;
-    book.commit().map(|()| tip)
+    writer.fill_snapshots()?;
+    writer.commit().map(|()| tip)
 }

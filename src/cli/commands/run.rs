@@ -1,9 +1,11 @@
-use super::Core;
-use crate::cli::grammar::{Grammar, Line, Parsed, Plan};
+use crate::app::Call;
+use crate::app::commands::Core;
+use crate::app::grammar::{Grammar, Line};
 use crate::cli::progress;
-use crate::cli::session::Session;
+use crate::cli::shell::Shell;
 use crate::error::{Error, ErrorKind, Result};
-use crate::text::{decode, words};
+use crate::text::{decode, words::command_words};
+use clap::FromArgMatches;
 use std::path::PathBuf;
 use std::sync::mpsc;
 
@@ -25,25 +27,15 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| {
-            let name = if self.file.as_os_str() == "-" {
-                "the script".into()
-            } else {
-                self.file.display().to_string()
-            };
-            script(session, &name, &decode::read_text(&self.file)?, self.dry_run)
-        })
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        let name = if self.file.as_os_str() == "-" {
+            "the script".into()
+        } else {
+            self.file.display().to_string()
+        };
+        let text = decode::read_text(&self.file)?;
+        shell.call(|call| script(call, &name, &text, self.dry_run))
     }
-}
-
-/// A line's words, if it has any. One pasted from a shell may begin with the program's name.
-pub fn command_words(line: &str) -> Result<Vec<String>> {
-    let mut words = words::split(line)?;
-    if words.first().is_some_and(|word| word == "rollbook") {
-        words.remove(0);
-    }
-    Ok(words)
 }
 
 fn parse(grammar: &mut Grammar, line: &str) -> Result<Option<Line>> {
@@ -57,43 +49,48 @@ fn located(error: Error, name: &str, (index, line): (usize, &str)) -> Error {
     error.at_line(name, index + 1, line).of_kind(kind)
 }
 
-fn script(session: &mut Session, name: &str, text: &str, dry_run: bool) -> Result<()> {
+fn script(call: &mut Call<'_>, name: &str, text: &str, dry_run: bool) -> Result<()> {
     let first = text
         .lines()
         .enumerate()
         .find(|(_, line)| !command_words(line).is_ok_and(|words| words.is_empty()));
-    let opening =
-        first.and_then(|(index, line)| Some((index, parse(session.grammar(), line).ok()??.parsed)));
+    let opening = first.and_then(|(index, line)| match parse(call.app.grammar(), line) {
+        Ok(Some(Line::Core(matches))) => Some((index, Core::from_arg_matches(&matches).ok()?)),
+        _ => None,
+    });
     match opening {
-        Some((index, Parsed::Core(Core::Init(init)))) => {
-            init.create(session, dry_run, |session| lines(session, name, text, index + 1))
+        Some((index, Core::Init(init))) => {
+            init.create(call, dry_run, |call| lines(call, name, text, index + 1))
         }
-        _ if dry_run => session.rehearse(|session| lines(session, name, text, 0)),
-        _ => session.write(|session| lines(session, name, text, 0)),
+        _ if dry_run => call.rehearse(|call| lines(call, name, text, 0)),
+        _ => call.write(|call| lines(call, name, text, 0)),
     }
 }
 
 /// Parsing needs no state, so another thread does it ahead of play.
-fn lines(session: &mut Session, name: &str, text: &str, skip: usize) -> Result<()> {
-    let (mut grammar, total) = (session.grammar().twin(), text.lines().count());
+fn lines(call: &mut Call<'_>, name: &str, text: &str, skip: usize) -> Result<()> {
+    let (mut grammar, total) = (call.app.grammar().twin(), text.lines().count());
     let progress = progress::bar("Running", total as u64, 5_000);
     let (sender, parsed) = mpsc::sync_channel(4);
-    session.in_script = true;
-    let result = std::thread::scope(|threads| {
-        threads.spawn(move || {
-            let mut lines =
-                text.lines().enumerate().skip(skip).map(|line| (line, parse(&mut grammar, line.1)));
-            let batches = std::iter::repeat_with(|| lines.by_ref().take(BATCH).collect::<Vec<_>>());
-            let _ = batches
-                .take_while(|batch| !batch.is_empty())
-                .try_for_each(|batch| sender.send(batch).map_err(drop));
-        });
-        parsed.into_iter().flatten().try_for_each(|(place, line)| {
-            progress.set_position(place.0 as u64);
-            line.and_then(|line| line.map_or(Ok(()), |line| session.carry_out(line)))
-                .map_err(|error| located(error, name, place))
+    call.as_script(|call| {
+        std::thread::scope(|threads| {
+            threads.spawn(move || {
+                let mut lines = text
+                    .lines()
+                    .enumerate()
+                    .skip(skip)
+                    .map(|line| (line, parse(&mut grammar, line.1)));
+                let batches =
+                    std::iter::repeat_with(|| lines.by_ref().take(BATCH).collect::<Vec<_>>());
+                let _ = batches
+                    .take_while(|batch| !batch.is_empty())
+                    .try_for_each(|batch| sender.send(batch).map_err(drop));
+            });
+            parsed.into_iter().flatten().try_for_each(|(place, line)| {
+                progress.set_position(place.0 as u64);
+                line.and_then(|line| line.map_or(Ok(()), |line| call.carry_out(line)))
+                    .map_err(|error| located(error, name, place))
+            })
         })
-    });
-    session.in_script = false;
-    result
+    })
 }

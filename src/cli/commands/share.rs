@@ -1,5 +1,6 @@
-use crate::cli::files::report;
-use crate::cli::grammar::Plan;
+use crate::app::files::report;
+use crate::cli::shell::Shell;
+
 use crate::cli::progress;
 use crate::error::Result;
 use crate::history::Past;
@@ -14,9 +15,9 @@ pub struct Share {
 }
 
 impl Share {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| {
-            let Past { log, tip } = session.rows()?.0;
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        shell.call(|call| {
+            let Past { log, tip } = call.app.rows()?;
             let (file, progress) = (
                 NewFile::new(&self.file)?,
                 progress::bar("Copying", tip.seq, progress::MANY_EVENTS),
@@ -27,12 +28,7 @@ impl Share {
             copy.commit()?;
             drop((copy, progress));
             file.keep()?;
-            report(
-                session,
-                &self.file,
-                tip,
-                "It has no seed and no secrets, and anyone can audit it.",
-            )
+            report(call, &self.file, tip, "It has no seed and no secrets, and anyone can audit it.")
         })
     }
 }

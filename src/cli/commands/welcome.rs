@@ -1,11 +1,13 @@
 //! With no arguments: where things stand, and what to do next.
 
-use crate::cli::files::logs_here;
-use crate::cli::session::Session;
-use crate::cli::views;
+use crate::app::views::table;
+use crate::app::{Role, View, words::Words};
+use crate::cli::shell::Shell;
+
+use crate::app::files::logs_here;
 use crate::engine::state::State;
 use crate::error::Result;
-use serde_json::json;
+use serde::Serialize;
 
 fn next_steps(state: &State) -> Vec<(&'static str, &'static str)> {
     let mut steps = Vec::new();
@@ -31,27 +33,40 @@ fn next_steps(state: &State) -> Vec<(&'static str, &'static str)> {
     steps
 }
 
-pub fn show(session: &mut Session) -> Result<()> {
-    let (standing, mut steps) = if session.path.is_none() && logs_here().is_empty() {
+pub fn show(shell: &mut Shell) -> Result<()> {
+    let (standing, mut steps) = if shell.app.path.is_none() && logs_here().is_empty() {
         let steps = vec![
             ("init TITLE", "start a campaign in this folder"),
             ("demo", "see two invented campaigns"),
         ];
         ("There is no campaign in this folder.".into(), steps)
     } else {
-        let state = session.look()?.0.state;
+        let state = shell.app.look(Role::Gm)?.state;
         (
-            format!("{} {}", views::whereabouts(&state), views::whats_next(&state)),
+            format!("{} {}", table::whereabouts(&state), table::whats_next(&state)),
             next_steps(&state),
         )
     };
     steps.push(("--help", "list every command"));
-    let json = || json!({ "standing": standing.trim(), "next": steps.iter().map(|(command, _)| command).collect::<Vec<_>>() });
-    session.output().show(json, |out| {
-        out.line(standing.trim());
+    let (next, purposes) = steps.into_iter().unzip();
+    let welcome = Welcome { standing: standing.trim().into(), next, purposes };
+    shell.call(|call| call.reply.show(&welcome))
+}
+
+#[derive(Serialize)]
+struct Welcome {
+    standing: String,
+    next: Vec<&'static str>,
+    #[serde(skip)]
+    purposes: Vec<&'static str>,
+}
+
+impl View for Welcome {
+    fn words(&self, out: &mut Words) {
+        out.line(&self.standing);
         out.blank();
-        steps.iter().for_each(|(command, purpose)| {
-            out.field(&format!("  rollbook {command}"), 32, purpose)
-        });
-    })
+        for (command, purpose) in self.next.iter().zip(&self.purposes) {
+            out.field(&format!("  rollbook {command}"), 32, purpose);
+        }
+    }
 }

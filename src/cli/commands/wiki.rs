@@ -1,10 +1,11 @@
-use crate::cli::grammar::Plan;
+use crate::app::{Call, Role, View, words::Words};
+use crate::cli::shell::Shell;
+
 use crate::cli::progress;
-use crate::cli::session::Session;
 use crate::error::Result;
 use crate::pages::{self, Format};
 use crate::text::count;
-use serde_json::json;
+use serde::Serialize;
 use std::path::PathBuf;
 
 /// Write the campaign's pages: wiki text, a web site or Markdown
@@ -23,17 +24,17 @@ pub struct Wiki {
 }
 
 impl Wiki {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::outside(move |session| self.write(session))
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        shell.call(|call| self.write(call))
     }
 
-    fn write(self, session: &mut Session) -> Result<()> {
-        let (scope, mut output) = session.look()?;
+    fn write(&self, call: &mut Call<'_>) -> Result<()> {
+        let scope = call.app.look(Role::Gm)?;
         if let Some(title) = &self.page {
             let page = |title: &str| pages::one_page(&scope.past, &scope.state, self.format, title);
             let (title, text) = page(title)
                 .or_else(|error| page(&scope.night(title).map_err(|_| error)?.to_string()))?;
-            return output.show(|| json!({ "title": title, "text": text }), |out| out.raw(&text));
+            return call.reply.show(&OnePage { title, text });
         }
         let progress = progress::bar("Writing pages", scope.past.tip.seq, 20_000);
         let written =
@@ -42,17 +43,53 @@ impl Wiki {
             })?;
         drop(progress);
         for name in &written.left_alone {
-            output.out.notice(&format!("{name} is not as Rollbook wrote it, and was left alone. Move it away to have it written."));
+            call.reply.notice(format!("{name} is not as Rollbook wrote it, and was left alone. Move it away to have it written."));
         }
-        let pages =
-            written.pages.iter().map(|(title, file)| json!({ "title": title, "file": file }));
         let first = if self.format == Format::Mediawiki { "talk" } else { "index" };
-        output.show(
-            || json!({ "folder": self.out.to_string_lossy(), "pages": pages.collect::<Vec<_>>(), "removed": written.removed, "left_alone": written.left_alone }),
-            |out| {
-                let start = self.out.join(format!("{first}.{}", self.format.extension()));
-                out.line(&format!("Wrote {}. Start with {}", count(written.pages.len(), "page"), start.display()));
-            },
-        )
+        call.reply.show(&Folder {
+            folder: self.out.display().to_string(),
+            pages: written.pages.into_iter().map(|(title, file)| Listed { title, file }).collect(),
+            removed: written.removed,
+            left_alone: written.left_alone,
+            start: self.out.join(format!("{first}.{}", self.format.extension())),
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct OnePage {
+    title: String,
+    text: String,
+}
+
+impl View for OnePage {
+    fn words(&self, out: &mut Words) {
+        out.raw(&self.text);
+    }
+}
+
+#[derive(Serialize)]
+struct Folder {
+    folder: String,
+    pages: Vec<Listed>,
+    removed: Vec<String>,
+    left_alone: Vec<String>,
+    #[serde(skip)]
+    start: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    title: String,
+    file: String,
+}
+
+impl View for Folder {
+    fn words(&self, out: &mut Words) {
+        out.line(&format!(
+            "Wrote {}. Start with {}",
+            count(self.pages.len(), "page"),
+            self.start.display()
+        ));
     }
 }

@@ -7,10 +7,12 @@ mod people;
 mod play;
 mod record;
 mod redoing;
+mod request;
 mod setup;
 
 pub use command::*;
 pub use record::{no_such_action, require_concealed};
+pub use request::{Request, declare};
 
 use crate::engine::event::Event;
 use crate::engine::rules::{Circumstances, Draft};

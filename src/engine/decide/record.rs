@@ -105,7 +105,7 @@ pub fn dispute(draft: &mut Draft<'_>, number: u64, text: &str, by: Actor) -> Res
 
 pub fn comment(draft: &mut Draft<'_>, number: u64, text: &str, by: Actor) -> Result<()> {
     let action = subject(draft, number)?;
-    if !draft.circumstances.history.is_discussed(action)? {
+    if draft.circumstances.history.remarks(action)?.is_empty() {
         refuse!(
             "nobody has disputed action #{action}";
             "check the number, or open the matter with `rollbook dispute {action} TEXT --by NAME`"

@@ -1,6 +1,6 @@
 //! Events about dice, their keys, and secrets.
 
-use super::{Actor, body, is_default};
+use super::{Actor, Event, body, is_default};
 use crate::text::Word;
 
 body! {
@@ -62,4 +62,15 @@ impl Rolled {
     pub fn is_typed(&self) -> bool {
         self.stream.is_none() && self.from.is_none()
     }
+}
+
+/// The faces that came from real dice, in order.
+pub fn typed_faces(events: &[Event]) -> impl Iterator<Item = u32> {
+    events
+        .iter()
+        .flat_map(|event| match event {
+            Event::Rolled(rolled) if rolled.is_typed() => rolled.faces.as_slice(),
+            _ => &[],
+        })
+        .copied()
 }

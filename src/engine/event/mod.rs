@@ -6,6 +6,7 @@ mod fight;
 mod nights;
 mod people;
 mod play;
+pub mod secret;
 mod working;
 
 #[cfg(test)]
@@ -155,6 +156,17 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
 }
 
 impl Event {
+    /// The action that it is about.
+    pub fn subject(&self) -> Option<u64> {
+        match self {
+            Self::Disputed(e) => Some(e.action),
+            Self::Commented(e) => Some(e.action),
+            Self::Ruled(e) => Some(e.action),
+            Self::Revealed(e) => Some(e.action),
+            _ => None,
+        }
+    }
+
     /// Whether taking this event away could change a later decision.
     pub fn changes_state(&self) -> bool {
         !matches!(

@@ -1,6 +1,6 @@
 //! The past that `decide` may look up by key: one night, one action.
 
-use crate::engine::event::{Event, Mark, PlayerId};
+use crate::engine::event::{Action, Event, Mark, PlayerId};
 use crate::error::Result;
 use crate::text::dates::Date;
 use std::collections::BTreeMap;
@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 pub trait History {
     /// What the standing actions say about a night, if they mention it.
     fn night(&self, date: Date) -> Result<Option<Night>>;
+
+    fn nights(&self) -> Result<BTreeMap<Date, Night>>;
 
     fn facts(&self, action: u64) -> Result<Option<ActionFacts>>;
 
@@ -17,8 +19,17 @@ pub trait History {
     /// The action that started the latest night, if one stands.
     fn latest_night_start(&self) -> Result<Option<u64>>;
 
-    /// Whether anyone has disputed this action or ruled on it.
-    fn is_discussed(&self, action: u64) -> Result<bool>;
+    /// The number that an action had before any amend, which is its own for life.
+    fn first_number(&self, action: u64) -> Result<u64>;
+
+    /// The number of the version that has taken an amended action's place, or else its own.
+    fn latest_number(&self, action: u64) -> Result<u64>;
+
+    /// The standing disputes, comments and rulings on an action, under any of its numbers.
+    fn remarks(&self, action: u64) -> Result<Vec<(u64, Event)>>;
+
+    /// The highest number that a copy of this foe has ever had, undone or not.
+    fn last_copy(&self, folded_name: &str) -> Result<u32>;
 
     fn is_revealed(&self, action: u64) -> Result<bool>;
 }
@@ -36,8 +47,23 @@ pub struct ActionFacts {
     pub is_ruling: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+impl ActionFacts {
+    pub fn of(action: &Action, voided: bool) -> Self {
+        Self {
+            number: action.number,
+            voided,
+            permanent: action.is_permanent(),
+            changes_state: action.changes_state(),
+            concealed: action.has("concealed"),
+            about: action.events.iter().find_map(Event::subject),
+            is_ruling: action.has("ruled"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum NightState {
     #[default]
     Planned,
@@ -47,7 +73,7 @@ pub enum NightState {
 
 impl NightState {
     pub fn word(self) -> &'static str {
-        ["planned", "played", "cancelled"][self as usize]
+        self.into()
     }
 }
 
@@ -87,6 +113,13 @@ impl Night {
             Event::AttendanceMarked(e) => e.date,
             _ => return None,
         })
+    }
+
+    /// What these events say of a night, if there are any.
+    pub fn of<'e>(events: impl IntoIterator<Item = &'e Event>) -> Option<Self> {
+        let mut night: Option<Self> = None;
+        events.into_iter().for_each(|event| night.get_or_insert_default().evolve(event));
+        night
     }
 
     pub fn evolve(&mut self, event: &Event) {

@@ -4,9 +4,11 @@ mod evolve;
 mod figure;
 mod history;
 mod lookup;
+mod record;
 
 pub use figure::{Figure, Pool};
 pub use history::{ActionFacts, History, Night, NightState};
+pub use record::Record;
 
 use crate::engine::event::{Defined, FigureId, Initiative, PlayerId};
 use crate::text::{Word, dates::Date};

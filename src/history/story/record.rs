@@ -1,9 +1,8 @@
 //! Sentences for nights, people and the record itself.
 
 use super::narrator::Narrator;
-use crate::engine::event::{Entry, Event, Mark, Verdict};
+use crate::engine::event::{Entry, Event, Mark, Verdict, secret};
 use crate::engine::state::Night;
-use crate::history::secrets;
 use crate::text::dates::{Date, long};
 use crate::text::{and_list, capitalised, comma_list, count};
 use std::collections::BTreeSet;
@@ -263,8 +262,7 @@ impl Narrator<'_> {
             Event::Concealed(_) => self.say("Something is logged behind the screen".into()),
             Event::Revealed(e) => {
                 self.say(format!("The secret of #{} is revealed:", e.action));
-                let events =
-                    secrets::open(&e.payload).map(|(_, events)| events).unwrap_or_default();
+                let events = secret::events(&e.payload).unwrap_or_default();
                 let inner = super::tell(&events, self.cast, &Default::default());
                 self.told.story.extend(inner.story);
                 self.told.working.extend(inner.working);

@@ -1,0 +1,136 @@
+use crate::app::grammar::{action_number, take_flag};
+use crate::app::plan::MakeRequest;
+use crate::app::views::{action, table};
+use crate::app::words::Words;
+use crate::app::{Call, Plan, Role};
+use crate::engine::decide::{Command, Request};
+use crate::engine::dice::typed;
+use crate::engine::event::Action;
+use crate::engine::state::History;
+use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::history::Step;
+
+/// Correct an action, keeping its dice and all that came after
+///
+/// The action must be from the latest night. It and the later ones are set aside and logged again,
+/// each with the dice that it had. To correct only a real die, give --dice and no command.
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook amend --at 12 spend Isaura stealth 1")]
+pub struct Amend {
+    /// The action to correct; by default, the last
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    at: Option<u64>,
+    /// The command as it should have been
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    command: Vec<String>,
+}
+
+/// The request in `words`, or if they are only `--dice FACES`, the action's own with those faces.
+pub fn replacement(call: &mut Call<'_>, words: &[String], action: &Action) -> Result<MakeRequest> {
+    let mut rest = words.to_vec();
+    let faces = [take_flag(&mut rest, "--dice")?, take_flag(&mut rest, "-d")?].concat();
+    let ([faces], []) = (&faces[..], &rest[..]) else {
+        return call.inner_request(words);
+    };
+    let mut request = Request::again(action)?;
+    request.dice.typed = Some(typed::parse(faces)?.into());
+    Ok(Box::new(|_| Ok(request)))
+}
+
+impl Amend {
+    pub fn plan(mut self) -> Result<Plan> {
+        let at = take_flag(&mut self.command, "--at")?
+            .last()
+            .map(|typed| action_number(typed))
+            .transpose()?
+            .or(self.at);
+        // No command begins with a number, so `amend 12 ...` can only mean --at.
+        let bare =
+            self.command.first().and_then(|word| action_number(word).ok()).filter(|_| at.is_none());
+        self.command.drain(..usize::from(bare.is_some()));
+        let at = at.or(bare);
+        Plan::run(move |call| call.write(|call| carry_out(call, at, &self.command)))
+    }
+}
+
+/// The action that a bare `amend` means.
+fn latest(history: &dyn History) -> Result<u64> {
+    let mut most = 1;
+    loop {
+        let found = history.undoable(0, most)?;
+        match found.iter().find(|facts| !facts.concealed && !facts.is_ruling) {
+            Some(facts) => return Ok(facts.number),
+            None if found.len() == most => most *= 4,
+            None => {
+                refuse!("there is nothing to amend"; "see what stands with `rollbook log --last 20`")
+            }
+        }
+    }
+}
+
+/// Sets the action and all after it aside, then decides each afresh with its old dice.
+fn carry_out(call: &mut Call<'_>, at: Option<u64>, words: &[String]) -> Result<()> {
+    let look = call.app.look(Role::Gm)?;
+    let mut scope = look.scope();
+    let number = at.map_or_else(|| latest(&look.past), |at| scope.standing(at))?;
+    let (was, notices) = (scope.state, scope.notices);
+    call.reply.outcome.notices.extend(notices);
+    let undo = call.log(Command::Amend { at: number }.into())?;
+    call.reply.say(|out| undo.step.iter().for_each(|step| tell(out, None, step)));
+    let past = call.app.look(Role::Gm)?.past;
+    let mut originals = past.walk(number..=past.tip.action)?.collect::<Result<Vec<Step>>>()?;
+    originals.retain(|step| step.void.is_some_and(|void| void.by == past.tip.action));
+    for original in &originals {
+        let action = &original.action;
+        let logged = if action.number == number {
+            let make = replacement(call, words, action)?;
+            let request = call.make_request(make)?.in_place_of(action)?;
+            let logged = call.log(request)?;
+            call.written.main =
+                logged.step.as_ref().map(|step| step.action.number).filter(|_| !call.in_script());
+            logged
+        } else {
+            call.log(Request::again(action)?).map_err(|error| impossible(error, action.number))?
+        };
+        call.reply.say(|out| logged.step.iter().for_each(|step| tell(out, Some(original), step)));
+    }
+    let now = call.app.look(Role::Gm)?.state;
+    call.reply.say(|out| {
+        table::differences(out, ("was", &was), ("now", &now));
+        Some(table::whats_next(&now))
+            .iter()
+            .filter(|next| !next.is_empty())
+            .for_each(|next| out.line(next));
+    });
+    Ok(())
+}
+
+fn impossible(error: Error, action: u64) -> Error {
+    if !error.is_refusal() {
+        return error;
+    }
+    error
+        .within(format_args!("with that change, action #{action} becomes impossible"))
+        .hint(format!("take it back first with `rollbook undo --from {action}`"))
+        .of_kind(ErrorKind::Refused)
+}
+
+/// An action that came out as before takes one line.
+fn tell(out: &mut Words, original: Option<&Step>, step: &Step) {
+    let (number, told) = (step.action.number, step.tell(&step.after));
+    match original.map(|original| (original.action.number, original.tell(&step.after))) {
+        Some((old, was)) if (&was.story, &was.working) == (&told.story, &told.working) => {
+            out.line(&format!("#{number} is #{old} again, unchanged."))
+        }
+        was => {
+            action::step(out, step, &step.after);
+            let column = format!("#{number} ").len();
+            was.iter().for_each(|(old, was)| {
+                out.indented(column, &format!("#{old} had: {}", was.headline()))
+            });
+        }
+    }
+    if step.action.has("night_ended") {
+        out.line(&format!("The night's new receipt:\n{}", step.tip.receipt()));
+    }
+}

@@ -1,0 +1,119 @@
+use crate::app::Plan;
+use crate::app::{Call, Role};
+use crate::app::{View, words::Words};
+use crate::audit::{Check, Report, Scope, audit};
+use crate::engine::dice::key::Seed;
+use crate::error::Result;
+use crate::store;
+use serde::Serialize;
+
+const MOST_SHOWN: usize = 20;
+
+/// Check the chain, the dice and the rules of the whole log
+///
+/// Exits with 3 if it finds anything wrong.
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook audit")]
+pub struct Audit {
+    /// A receipt that a player kept, to show that nothing before it was rewritten or cut
+    #[arg(long, short, value_name = "TEXT")]
+    receipt: Vec<String>,
+}
+
+impl Audit {
+    pub fn plan(self) -> Result<Plan> {
+        let receipts = self
+            .receipt
+            .iter()
+            .map(|text| store::Receipt::parse(text))
+            .collect::<Result<Vec<_>>>()?;
+        Plan::run(move |call| run(call, &receipts))
+    }
+}
+
+#[derive(Serialize)]
+struct AuditView<'a> {
+    ok: bool,
+    verdict: String,
+    checks: [CheckView; 4],
+    events: u64,
+    actions: u64,
+    receipt: String,
+    unread_from: Option<u64>,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+#[derive(Serialize)]
+struct CheckView {
+    check: Check,
+    outcome: String,
+}
+
+impl View for AuditView<'_> {
+    fn words(&self, out: &mut Words) {
+        print(out, self.report);
+    }
+}
+
+fn run(call: &mut Call<'_>, receipts: &[store::Receipt]) -> Result<()> {
+    let (whole, is_gm) = (call.app.rows()?, call.asker.role == Role::Gm);
+    let past = if is_gm { whole } else { whole.through_last_night()? };
+    let scope =
+        Scope { receipts, seed: past.log.seed()?.filter(|_| is_gm).map(Seed), ..Scope::default() };
+    let report = audit(&past, &scope, call.reply.host.progress("Auditing", past.tip.seq))?;
+    call.reply.show(&AuditView {
+        ok: report.is_ok(),
+        verdict: report.verdict(),
+        checks: report.checks().map(|(check, outcome)| CheckView { check, outcome }),
+        events: report.tip.seq,
+        actions: report.tip.action,
+        receipt: report.tip.receipt().to_string(),
+        unread_from: report.unread.as_ref().map(|(action, _)| *action),
+        report: &report,
+    })?;
+    call.reply.outcome.findings |= !report.findings.is_empty();
+    match report.unread.filter(|_| report.findings.is_empty()) {
+        Some((_, newer)) => {
+            call.reply.pass_on();
+            Err(newer)
+        }
+        None => Ok(()),
+    }
+}
+
+fn print(out: &mut Words, report: &Report) {
+    out.heading(&report.verdict());
+    out.blank();
+    report
+        .checks()
+        .iter()
+        .for_each(|(check, outcome)| out.field(&format!("  {}", check.name()), 11, outcome));
+    for finding in report.findings.iter().take(MOST_SHOWN) {
+        out.blank();
+        out.line(&format!(
+            "Action #{} fails the {} check: {}",
+            finding.action,
+            finding.check.name(),
+            finding.message
+        ));
+    }
+    if report.findings.len() > MOST_SHOWN {
+        out.line("There are more, which --json lists.");
+    }
+    for older in report.unconfirmed.iter().take(MOST_SHOWN) {
+        out.blank();
+        out.line(&format!(
+            "Action #{} is unconfirmed. Revision {} gave: {} Today's gives: {}",
+            older.action, older.revision, older.logged, older.today
+        ));
+    }
+    let notices = report.notices.listed();
+    if !notices.is_empty() {
+        out.blank();
+        out.heading("Not wrong in itself, but worth asking about:");
+        notices.iter().for_each(|(heading, actions)| {
+            out.field(&format!("  {heading}"), 35, &Report::latest(actions, 6))
+        });
+    }
+}

@@ -1,0 +1,119 @@
+use crate::app::Plan;
+use crate::app::scope::Look;
+use crate::app::{View, words::Words};
+use crate::engine::event::Event;
+use crate::error::Result;
+use crate::history::dice_stats::{Bar, Counts, Histogram};
+use crate::history::story::Cast;
+use serde::Serialize;
+
+/// Show how each player's dice have fallen
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook dice-stats --by Ana")]
+pub struct DiceStats {
+    /// Only this player's or character's
+    #[arg(long, short, value_name = "NAME")]
+    by: Option<String>,
+    /// Only this night's
+    #[arg(long, short, value_name = "DATE")]
+    night: Option<String>,
+}
+
+impl DiceStats {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::look_back(move |look, reply| reply.show(&self.view(look)?))
+    }
+
+    fn view(self, scope: &Look<'_>) -> Result<Stats> {
+        let (past, cast) = (&scope.past, Cast::of(&scope.state));
+        let by = self.by.map(|name| scope.state.find_actor(&name)).transpose()?;
+        let mut counts = Counts::default();
+        for span in self.night.map_or(Ok(vec![1..=past.tip.action]), |night| {
+            scope.night_spans(&night).map(|(_, spans)| spans)
+        })? {
+            for found in past.of_kind_in(
+                "rolled",
+                past.after(span.start() - 1)?.tip.seq..=past.after(*span.end())?.tip.seq,
+            ) {
+                match found?.1 {
+                    Event::Rolled(rolled) if by.is_none_or(|by| by.covers(rolled.by)) => {
+                        counts.add(&rolled)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let bar =
+            |bar: &Bar| BarView { faces: bar.label(), seen: bar.seen, expected: bar.expected };
+        let die = |histogram: Histogram| DieView {
+            by: histogram.owner(&cast).into(),
+            sides: histogram.die.sides,
+            source: if histogram.die.typed { "typed" } else { "seeded" },
+            bars: histogram.bars.iter().map(bar).collect(),
+            verdict: histogram.verdict(),
+            histogram,
+        };
+        Ok(Stats { dice: counts.histograms().into_iter().map(die).collect() })
+    }
+}
+
+#[derive(Serialize)]
+struct Stats {
+    dice: Vec<DieView>,
+}
+
+#[derive(Serialize)]
+struct DieView {
+    by: String,
+    sides: u32,
+    source: &'static str,
+    bars: Vec<BarView>,
+    verdict: String,
+    #[serde(flatten)]
+    histogram: Histogram,
+}
+
+#[derive(Serialize)]
+struct BarView {
+    faces: String,
+    seen: u64,
+    expected: f64,
+}
+
+impl View for Stats {
+    fn words(&self, out: &mut Words) {
+        self.dice.iter().for_each(|die| print(out, &die.histogram, &die.by));
+        out.line(match self.dice.is_empty() {
+            true => "No dice have been rolled.",
+            false => "| marks the count expected of fair dice. Undone rolls count too.",
+        });
+    }
+}
+
+fn print(out: &mut Words, histogram: &Histogram, by: &str) {
+    out.heading(&format!("{by}, {}", histogram.caption()));
+    let scale = (30.0 / histogram.tallest()).min(3.0);
+    for bar in &histogram.bars {
+        let (seen, expected) =
+            ((bar.seen as f64 * scale).round() as usize, (bar.expected * scale).round() as usize);
+        let drawn: String = (0..=30)
+            .map(|at| {
+                if at == expected {
+                    '|'
+                } else if at < seen + usize::from(at > expected) {
+                    '#'
+                } else {
+                    ' '
+                }
+            })
+            .collect();
+        out.line(&format!(
+            "{:>14} {drawn} {:>6} (expected {:.1})",
+            bar.label(),
+            bar.seen,
+            bar.expected
+        ));
+    }
+    out.indented(2, &histogram.verdict());
+    out.blank();
+}

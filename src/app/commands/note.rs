@@ -1,0 +1,23 @@
+use super::roll::Maker;
+use crate::app::Plan;
+use crate::engine::decide::Command;
+use crate::error::Result;
+use crate::text::clean_text;
+
+/// Add words to the story
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook note \"The ferryman knows the password.\"")]
+pub struct Note {
+    #[arg(required = true)]
+    text: Vec<String>,
+    #[command(flatten)]
+    maker: Maker,
+}
+
+impl Note {
+    pub fn plan(self) -> Result<Plan> {
+        let text =
+            clean_text(&self.text.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "))?;
+        Plan::act(move |scope| self.maker.request(scope, |by| Command::Note { text, by }))
+    }
+}

@@ -1,0 +1,124 @@
+use crate::app::Plan;
+use crate::app::{Call, Role, access::forbidden, views::Keyed};
+use crate::app::{View, words::Words};
+use crate::engine::event::FigureId;
+use crate::error::{Result, refuse};
+use crate::history::odds::Odds as Chances;
+use crate::history::odds::{Question, odds};
+use crate::history::story::{Cast, condition_words};
+use crate::text::Word;
+use crate::text::{names::slug, percent};
+use serde::Serialize;
+
+/// Give the exact odds of an attack, test or roll
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook odds roll 2d6+1")]
+pub struct Odds {
+    /// The command, as it would be typed
+    #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    command: Vec<String>,
+}
+
+impl Odds {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::run(move |call| show(call, &self.command))
+    }
+}
+
+fn show(call: &mut Call<'_>, words: &[String]) -> Result<()> {
+    let make = call.inner_request(words)?;
+    let request = call.make_request(make)?;
+    if request.dice.typed.is_some() {
+        refuse!("odds covers every way that the dice can fall"; "leave out --dice");
+    }
+    let scope = call.app.look(Role::Gm)?;
+    call.asker.check_request(&request, &scope.state)?;
+    let is_foe = |name: &String| {
+        scope.state.find_figure(name).and_then(|id| scope.state.figure(id)).is_ok_and(|f| f.foe)
+    };
+    if call.asker.role != Role::Gm && words.iter().any(is_foe) {
+        return Err(forbidden(
+            "those odds would give away a foe's figures",
+            "ask again once the night is over",
+        ));
+    }
+    // People ask before their turn comes, so turn order must not stand in the way.
+    let mut state = scope.state.clone();
+    crate::engine::rules::turns::clear_the_way(&mut state);
+    let question = Question {
+        past: scope.past,
+        state: &state,
+        command: &request.command,
+        anyway: request.anyway.as_deref(),
+        effects: true,
+    };
+    let (odds, cast) = (
+        odds(&question).or_else(|_| odds(&Question { effects: false, ..question }))?,
+        Cast::of(&state),
+    );
+    let key =
+        |result: &Word| if result.parse::<i64>().is_ok() { result.clone() } else { slug(result) };
+    let name = |id: &FigureId| cast.figure(*id);
+    let conditions = odds.conditions.iter().map(|((id, condition), &chance)| Left {
+        name: name(id),
+        condition,
+        chance,
+    });
+    let losses = odds.damage.iter().map(|((id, pool), &mean)| Loss {
+        name: name(id),
+        pool,
+        label: cast.rules.label(pool),
+        mean,
+    });
+    call.reply.show(&OddsView {
+        chances: odds.results.iter().map(|(result, chance)| (key(result), *chance)).collect(),
+        conditions: conditions.collect(),
+        losses: losses.collect(),
+        odds: &odds,
+    })
+}
+
+#[derive(Serialize)]
+struct OddsView<'a> {
+    chances: Keyed<Word, f64>,
+    conditions: Vec<Left<'a>>,
+    losses: Vec<Loss<'a>>,
+    #[serde(skip)]
+    odds: &'a Chances,
+}
+
+#[derive(Serialize)]
+struct Left<'a> {
+    name: &'a str,
+    condition: &'a str,
+    chance: f64,
+}
+
+#[derive(Serialize)]
+struct Loss<'a> {
+    name: &'a str,
+    pool: &'a str,
+    #[serde(skip)]
+    label: String,
+    mean: f64,
+}
+
+impl View for OddsView<'_> {
+    fn words(&self, out: &mut Words) {
+        let tallest = self.odds.results.iter().map(|(_, chance)| *chance).fold(0.0, f64::max);
+        for (result, chance) in &self.odds.results {
+            let bar = "#".repeat((chance / tallest * 40.0).round() as usize);
+            out.field(result, 22, &format!("{:>11}  {bar}", percent(*chance)));
+        }
+        for Loss { name, label, mean, .. } in &self.losses {
+            out.line(&format!("{name} loses {mean:.1} {label} on average."));
+        }
+        for Left { name, condition, chance } in &self.conditions {
+            out.line(&format!(
+                "{name} is left {}: {}.",
+                condition_words(condition),
+                percent(*chance)
+            ));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+use crate::app::Plan;
+use crate::app::Reply;
+use crate::app::scope::Look;
+use crate::app::views::{
+    action::{self, ActionView},
+    table::{self, TableView},
+};
+use crate::app::{View, words::Words};
+use crate::engine::state::{Figure, State};
+use crate::error::Result;
+use crate::history::Step;
+use crate::text::dates::long;
+use serde::Serialize;
+
+/// Go through a fight or a night, blow by blow
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook replay 1 --step")]
+pub struct Replay {
+    /// A fight's number or title; by default, the latest
+    #[arg(conflicts_with = "night")]
+    fight: Option<String>,
+    /// A whole night, in place of a fight
+    #[arg(long, short, value_name = "DATE")]
+    night: Option<String>,
+    /// One action at a time, forward and back
+    #[arg(long, short)]
+    step: bool,
+}
+
+impl Replay {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::run(move |call| {
+            if self.step {
+                call.refuse_in_script()?;
+            }
+            self.show(&call.app.look_back(call.asker.role)?, &mut call.reply)
+        })
+    }
+
+    fn show(self, scope: &Look<'_>, reply: &mut Reply<'_>) -> Result<()> {
+        let (title, spans) = match &self.night {
+            Some(night) => scope
+                .night_spans(night)
+                .map(|(date, spans)| (format!("The night of {}", long(date)), spans))?,
+            None => scope.past.find_fight(self.fight.as_deref()).map(|fight| {
+                (format!("F{}: {}", fight.number, fight.title), vec![fight.actions])
+            })?,
+        };
+        let walks =
+            spans.into_iter().map(|span| scope.past.walk(span)).collect::<Result<Vec<_>>>()?;
+        let steps = walks.into_iter().flatten().collect::<Result<Vec<Step>>>()?;
+        if self.step && !reply.form.json {
+            reply.say(|out| out.heading(&title));
+            step_through(reply, &steps, &scope.state);
+            return Ok(());
+        }
+        reply.show(&ReplayView { title, steps: Steps(&steps, &scope.state) })
+    }
+}
+
+#[derive(Serialize)]
+struct ReplayView<'a> {
+    title: String,
+    steps: Steps<'a>,
+}
+
+/// Steps, and the state that has today's names. Each is told only if JSON is wanted.
+struct Steps<'a>(&'a [Step], &'a State);
+
+#[derive(Serialize)]
+struct StepView<'a> {
+    #[serde(flatten)]
+    action: ActionView<'a>,
+    round: Option<i32>,
+    state: TableView,
+}
+
+impl Serialize for Steps<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(|step| StepView {
+            action: ActionView::of(step, self.1),
+            round: step.after.fight.as_ref().map(|fight| fight.round),
+            state: TableView::of(&step.after),
+        }))
+    }
+}
+
+impl View for ReplayView<'_> {
+    fn words(&self, out: &mut Words) {
+        out.heading(&self.title);
+        all_at_once(out, self.steps.0, self.steps.1);
+    }
+}
+
+/// Those in the fight, or outside one everybody.
+fn show_table(out: &mut Words, step: &Step) {
+    let fight = step.after.fight.as_ref().or(step.before.fight.as_ref());
+    let figures: Vec<&Figure> = step
+        .after
+        .at_table()
+        .filter(|figure| fight.is_none_or(|fight| fight.figures.contains(&figure.id)))
+        .collect();
+    table::figures(out, &step.after, &figures, 4, false);
+}
+
+fn all_at_once(out: &mut Words, steps: &[Step], today: &State) {
+    let mut round = None;
+    for (index, step) in steps.iter().enumerate() {
+        let now = step.after.fight.as_ref().map(|fight| (fight.number, fight.round));
+        if std::mem::replace(&mut round, now) != now {
+            out.blank();
+            table::round(&step.after).iter().for_each(|round| out.heading(round));
+        }
+        action::step(out, step, today);
+        if step.action.has("fight_started")
+            || step.action.has("fight_ended")
+            || (index + 1 == steps.len() && now.is_some())
+        {
+            show_table(out, step);
+        }
+    }
+}
+
+fn step_through(reply: &mut Reply<'_>, steps: &[Step], today: &State) {
+    let mut at = 0;
+    while let Some(step) = steps.get(at) {
+        let out = &mut reply.outcome.words;
+        out.blank();
+        action::step(out, step, today);
+        out.blank();
+        show_table(out, step);
+        out.indented(
+            4,
+            &format!("Tokens: {}. {}", step.after.tokens, table::whats_next(&step.after)),
+        );
+        out.line(&format!(
+            "[{} of {}] Enter: forward. b: back. A number: that action. q: quit.",
+            at + 1,
+            steps.len()
+        ));
+        let Some(answer) = reply.pass_on().then(|| reply.host.answer()).flatten() else { return };
+        at = match answer.trim().trim_start_matches('#') {
+            "" | "n" | "next" | "f" => at + 1,
+            "b" | "back" | "p" => at.saturating_sub(1),
+            "q" | "quit" => return,
+            number => {
+                steps.iter().position(|step| number.parse() == Ok(step.action.number)).unwrap_or(at)
+            }
+        };
+    }
+}

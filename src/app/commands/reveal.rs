@@ -1,0 +1,52 @@
+use crate::app::Plan;
+use crate::app::grammar::action_number;
+use crate::app::scope::Look;
+use crate::app::views::action::{self, EventView};
+use crate::app::{Reply, secrets};
+use crate::app::{View, words::Words};
+use crate::engine::decide::Command;
+use crate::engine::event::Event;
+use crate::engine::state::State;
+use crate::error::Result;
+use serde::Serialize;
+
+/// Lay open a secret roll or note
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook reveal 12")]
+pub struct Reveal {
+    #[arg(value_name = "N", value_parser = action_number)]
+    action: u64,
+    /// Only show it to the GM again, and log nothing
+    #[arg(long)]
+    peek: bool,
+}
+
+impl Reveal {
+    pub fn plan(self) -> Result<Plan> {
+        match self {
+            Self { action, peek: true } => {
+                Plan::look_back(move |look, reply| peek(look, reply, action))
+            }
+            Self { action, peek: false } => Plan::command(Command::Reveal { action }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Peeked<'a> {
+    action: u64,
+    secret: Vec<EventView<'a>>,
+    #[serde(skip)]
+    hidden: (&'a [Event], State),
+}
+
+impl View for Peeked<'_> {
+    fn words(&self, out: &mut Words) {
+        action::secret(out, self.action, self.hidden.0, &self.hidden.1);
+    }
+}
+
+fn peek(look: &Look<'_>, reply: &mut Reply<'_>, action: u64) -> Result<()> {
+    let (hidden, then) = (secrets::peek(&look.past, action)?, look.past.step(action)?.after);
+    reply.show(&Peeked { action, secret: EventView::all(&hidden), hidden: (&hidden, then) })
+}

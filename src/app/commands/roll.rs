@@ -1,0 +1,59 @@
+use crate::app::Plan;
+use crate::app::scope::Scope;
+use crate::engine::decide::Command;
+use crate::engine::decide::Request;
+use crate::engine::event::Actor;
+use crate::error::Result;
+use crate::text::{clean_optional, clean_text};
+
+/// Roll dice
+///
+/// Takes 2d6+3, d%, 4dF, D+4, + - * / and brackets; kh, kl, dh and dl to keep or drop; ! to
+/// explode; ro1 and rr1 to reroll; cs>=8 to count successes; and labels, as in 1d8[fire].
+#[derive(clap::Args)]
+#[command(
+    visible_alias = "r",
+    after_help = "Example: rollbook roll 2d6+3 --by Ana --for \"the old lock\""
+)]
+pub struct Roll {
+    #[arg(value_name = "EXPR", required = true)]
+    expression: Vec<String>,
+    /// What it is for
+    #[arg(long = "for", short = 'f', value_name = "TEXT")]
+    reason: Option<String>,
+    #[command(flatten)]
+    maker: Maker,
+}
+
+#[derive(clap::Args)]
+pub struct Maker {
+    /// A player or a character; by default, the GM
+    #[arg(long, short, value_name = "NAME")]
+    by: Option<String>,
+    /// Keep it behind the screen until `reveal`
+    #[arg(long)]
+    secret: bool,
+}
+
+impl Maker {
+    pub fn request(
+        &self,
+        scope: &Scope<'_>,
+        command: impl FnOnce(Actor) -> Command,
+    ) -> Result<Request> {
+        let by = scope.by(self.by.as_deref())?;
+        Ok(Request { secret: self.secret, ..command(by).into() })
+    }
+}
+
+impl Roll {
+    pub fn plan(self) -> Result<Plan> {
+        let expression = clean_text(
+            &self.expression.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "),
+        )?;
+        let reason = clean_optional(self.reason)?;
+        Plan::act(move |scope| {
+            self.maker.request(scope, |by| Command::Roll { expression, by, reason })
+        })
+    }
+}

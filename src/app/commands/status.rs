@@ -1,0 +1,82 @@
+use crate::app::Plan;
+use crate::app::Role;
+use crate::app::grammar::action_number;
+use crate::app::scope::Look;
+use crate::app::views::table::{self, TableView};
+use crate::app::{View, words::Words};
+use crate::engine::event::FigureId;
+use crate::engine::state::{Figure, State};
+use crate::error::Result;
+use crate::history::veil;
+use serde::Serialize;
+
+/// Show the table: pools, wounds, tokens, and who has yet to act
+#[derive(clap::Args)]
+#[command(visible_alias = "s", after_help = "Example: rollbook status --at 12")]
+pub struct Status {
+    /// One character or foe
+    name: Option<String>,
+    /// As it was just after this action
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    at: Option<u64>,
+}
+
+impl Status {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::view(move |look| self.view(look))
+    }
+
+    fn view(self, scope: &Look<'_>) -> Result<StatusView> {
+        let state = self.at.map_or(Ok(scope.state.clone()), |number| {
+            scope.require_readable(number)?;
+            let then = scope.past.step(number)?.after;
+            Ok(if scope.role == Role::Gm { then } else { veil::state(&then) })
+        })?;
+        // Someone renamed since then answers to today's name too.
+        let today =
+            |name: &str| scope.state.find_figure(name).ok().filter(|&id| state.get(id).is_some());
+        let named = self
+            .name
+            .as_deref()
+            .map(|name| state.find_figure(name).or_else(|error| today(name).ok_or(error)))
+            .transpose()?;
+        let table = TableView::with(&state, shown(&state, named).into_iter());
+        let action = self.at.unwrap_or(scope.past.tip.action);
+        Ok(StatusView { table, action, asked: (state, named, self.at) })
+    }
+}
+
+fn shown(state: &State, named: Option<FigureId>) -> Vec<&Figure> {
+    let mut figures: Vec<&Figure> = state
+        .all_figures()
+        .filter(|figure| named.map_or(!figure.retired, |id| id == figure.id))
+        .collect();
+    figures.sort_by_key(|figure| figure.foe);
+    figures
+}
+
+#[derive(Serialize)]
+struct StatusView {
+    #[serde(flatten)]
+    table: TableView,
+    action: u64,
+    #[serde(skip)]
+    asked: (State, Option<FigureId>, Option<u64>),
+}
+
+impl View for StatusView {
+    fn words(&self, out: &mut Words) {
+        let (state, named, at) = &self.asked;
+        let after = at.map(|number| format!("After #{number}. ")).unwrap_or_default();
+        out.heading(&(after + &table::whereabouts(state)));
+        for side in shown(state, *named).chunk_by(|a, b| a.foe == b.foe) {
+            out.blank();
+            table::figures(out, state, side, 0, true);
+        }
+        let next = table::whats_next(state);
+        if !next.is_empty() {
+            out.blank();
+            out.line(&next);
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! Seeded random campaigns through the real commands. A failure names its game and seed.
+
+mod player;
+
+use super::as_typed::as_typed;
+use super::scope::Look;
+use super::{App, Asker, Form, Host, Role};
+use crate::audit::{Scope, audit};
+use crate::engine::decide::Command;
+use crate::engine::dice::key::Seed;
+use crate::engine::event::Event;
+use crate::engine::rules;
+use crate::engine::state::State;
+use crate::error::Result;
+use crate::history::story::Cast;
+use crate::history::what_if::Scenario;
+use crate::history::{Past, Step};
+use crate::pages::{self, Format};
+use crate::text::words;
+use player::Player;
+use std::collections::{BTreeSet, HashMap};
+
+struct Nobody;
+
+impl Host for Nobody {}
+
+fn execute(app: &mut App, line: &str) -> Result<()> {
+    let line = app.grammar().parse(&words::split(line).unwrap())?;
+    app.submit(&Asker::default(), &line, Form { words: true, json: true }, &mut Nobody).map(drop)
+}
+
+struct Simulation {
+    app: App,
+    name: String,
+    /// The state before each action, to hold an undo to.
+    before: HashMap<u64, State>,
+    kinds: BTreeSet<&'static str>,
+    _folder: tempfile::TempDir,
+}
+
+/// The table, without the counts that an undo leaves as they are.
+fn rewindable(state: &State) -> State {
+    State { counters: Default::default(), ..state.clone() }
+}
+
+impl Simulation {
+    fn start(game: &str, seed: u64) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut app = App::new(Some(folder.path().join("random.rollbook")), Default::default());
+        execute(&mut app, &format!("init Random --rules {game} --seed {seed}")).unwrap();
+        Self {
+            app,
+            name: format!("{game}, seed {seed}"),
+            before: HashMap::new(),
+            kinds: BTreeSet::new(),
+            _folder: folder,
+        }
+    }
+
+    fn now(&mut self) -> (Past<'_>, State) {
+        self.app.writer().unwrap().now().unwrap()
+    }
+
+    /// Types a line. It may be refused, but then nothing may have changed.
+    fn attempt(&mut self, line: &str) {
+        let (tip, before) = (self.now().0.tip, self.now().1);
+        let place = format!("{}, after #{}: {line}", self.name, tip.action);
+        if let Err(error) = execute(&mut self.app, line) {
+            assert!(error.is_refusal() && error.remedy().is_some(), "{place}: {error}");
+            assert_eq!((self.now().0.tip, self.now().1), (tip, before), "{place}");
+            return;
+        }
+        let (past, in_memory) = self.now();
+        assert_eq!(past.state().unwrap(), in_memory, "from a snapshot, {place}");
+        assert_eq!(
+            past.log.without_snapshots(|| past.state().unwrap()),
+            in_memory,
+            "from nothing, {place}"
+        );
+        let steps: Vec<Step> =
+            past.walk(tip.action + 1..=past.tip.action).unwrap().map(Result::unwrap).collect();
+        assert!(steps.last().is_none_or(|step| step.after == in_memory), "by a walk, {place}");
+        for step in &steps {
+            self.check_invariants(step, &place);
+            self.check_spelling(step, &place);
+        }
+    }
+
+    fn check_invariants(&mut self, step: &Step, place: &str) {
+        let (action, rules) = (&step.action, rules::of(&step.after));
+        self.kinds.extend(action.events.iter().map(Event::kind));
+        self.before.extend(
+            (action.changes_state() && !action.is_permanent())
+                .then(|| (action.number, step.before.clone())),
+        );
+        if let Some(undone) = action.undoes() {
+            let expected = undone
+                .actions
+                .iter()
+                .find_map(|number| self.before.get(number))
+                .unwrap_or(&step.before);
+            assert_eq!(
+                rewindable(&step.after),
+                rewindable(expected),
+                "the undo is not exact, {place}"
+            );
+        }
+        assert!(step.after.tokens >= 0 && !step.tell(&step.after).story.is_empty(), "{place}");
+        for figure in step.after.all_figures() {
+            assert!(
+                figure.pools.iter().all(|pool| pool.now >= 0 || rules.may_go_negative(&pool.name)),
+                "{place}"
+            );
+        }
+        for event in &action.events {
+            let is_dead = |id| step.before.get(id).is_some_and(|figure| figure.is("dead"));
+            match event {
+                Event::Spent(spent) => assert!(spent.now >= 0, "overspent, {place}"),
+                Event::PoolChanged(e) if e.change > 0 => assert!(
+                    i64::from(e.now) <= step.after.get(e.figure).unwrap().full(&e.pool),
+                    "{place}"
+                ),
+                Event::TurnTaken(turn) => assert!(
+                    !is_dead(turn.figure) || action.has("overridden"),
+                    "the dead act, {place}"
+                ),
+                Event::Resolved(e) => {
+                    assert!(
+                        e.deed != "attack" || !is_dead(e.figure) || action.has("overridden"),
+                        "the dead act, {place}"
+                    );
+                    assert!(
+                        e.working.iter().all(|sum| sum
+                            .terms
+                            .iter()
+                            .map(|term| term.value)
+                            .sum::<i64>()
+                            == sum.total),
+                        "{place}"
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A move of the game, spelt out as `explain` shows it, is the same move when typed again.
+    fn check_spelling(&mut self, step: &Step, place: &str) {
+        let command = Command::declared(&step.action.declared).unwrap();
+        if matches!(
+            command,
+            Command::Game(_)
+                | Command::Roll { .. }
+                | Command::Spend { .. }
+                | Command::Adjust(_)
+                | Command::Condition { .. }
+        ) {
+            let line = as_typed(
+                &step.action.declared,
+                &self.app.grammar().parser,
+                &Cast::of(&step.before),
+            );
+            let parsed = self.app.grammar().parse(&words::split(&line).unwrap());
+            let plan = parsed.and_then(|parsed| parsed.plan(rules::of(&step.before)));
+            let Ok(super::Plan::Act(make)) = plan else { panic!("{line}, {place}") };
+            let then = Look { state: step.before.clone(), ..self.app.look(Role::Gm).unwrap() };
+            assert_eq!(
+                make(&mut then.scope()).map(|request| request.command),
+                Ok(command),
+                "{line}, {place}"
+            );
+        }
+    }
+
+    fn check_the_whole(&mut self) {
+        let name = self.name.clone();
+        let (past, _) = self.now();
+        for seed in [None, past.log.seed().unwrap().map(Seed)] {
+            let report = audit(&past, &Scope { seed, ..Scope::default() }, |_| {}).unwrap();
+            assert!(
+                report.is_ok() && report.confirmed == past.tip.action,
+                "{name}: {:?}",
+                report.findings
+            );
+        }
+        for step in past
+            .walk(1..=past.tip.action)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|step| step.action.has("fight_started") || step.action.number % 9 == 0)
+        {
+            let Ok(scenario) = Scenario::new(&past, &step, None, Vec::new()) else { continue };
+            for again in scenario.play(0).unwrap() {
+                let same = !again.differs()
+                    && !again.has_throwaways()
+                    && rewindable(&again.after) == rewindable(&again.actual.after);
+                assert!(
+                    same,
+                    "{name}: what-if {} differs at #{}: {:?}",
+                    step.action.number, again.actual.action.number, again.skipped
+                );
+            }
+        }
+        let pages = self._folder.path().join("pages");
+        let (past, state) = self.now();
+        pages::write_folder(&past, &state, Format::Html, &pages, &|_| {}).unwrap();
+    }
+}
+
+/// `ROLLBOOK_SEEDS=200 cargo test --release simulation` goes further.
+fn simulate(game: &str, usual_seeds: u64, expected_kinds: &[&str]) {
+    let seeds = std::env::var("ROLLBOOK_SEEDS").map_or(usual_seeds, |seeds| seeds.parse().unwrap());
+    let mut kinds = BTreeSet::new();
+    for seed in 0..seeds {
+        let (mut simulation, mut player) = (Simulation::start(game, seed), Player::new(seed));
+        player.opening(&simulation.now().1).iter().for_each(|line| simulation.attempt(line));
+        for _ in 0..220 {
+            let (past, state) = simulation.now();
+            let line = player.next_line(&state, past.tip.action);
+            simulation.attempt(&line);
+        }
+        simulation.check_the_whole();
+        kinds.append(&mut simulation.kinds);
+    }
+    // A campaign in which everything was refused would pass every check above.
+    for kind in expected_kinds.iter().chain(&[
+        "undone",
+        "revealed",
+        "key_revealed",
+        "round_started",
+        "disputed",
+    ]) {
+        assert!(kinds.contains(kind), "no {kind} in {game}");
+    }
+}
+
+#[test]
+fn random_serpentine_campaigns() {
+    simulate(
+        "serpentine",
+        6,
+        &[
+            "damaged",
+            "tokens_awarded",
+            "token_taken",
+            "rule_changed",
+            "overridden",
+            "turn_given",
+            "time_passed",
+        ],
+    );
+}
+
+#[test]
+fn random_dragonquest_campaigns() {
+    simulate(
+        "dragonquest",
+        6,
+        &["damaged", "injured", "initiative_set", "rule_changed", "overridden"],
+    );
+}
+
+#[test]
+fn random_generic_campaigns() {
+    simulate("generic", 2, &["spent", "adjusted", "totalled"]);
+}

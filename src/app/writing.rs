@@ -1,0 +1,161 @@
+//! Commands that write: one transaction each, shown only once it has committed.
+
+use super::plan::MakeRequest;
+use super::views::action::{self, EventView};
+use super::writer::{Logged, Writer};
+use super::{Call, Outcome, Role};
+use crate::engine::decide::Request;
+use crate::engine::event::to_json;
+use crate::error::{Result, refuse};
+use crate::store::{NewFile, Row};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// What the open transaction has logged, for `--json`. It is text, as a long script has too much for values.
+#[derive(Default)]
+pub struct Written {
+    actions: Vec<u64>,
+    /// The action to cite, where it is not the last.
+    pub main: Option<u64>,
+    events: Vec<String>,
+    pub shown: Vec<String>,
+    extra: BTreeMap<&'static str, String>,
+}
+
+impl Written {
+    pub fn add(&mut self, key: &'static str, value: &impl serde::Serialize) {
+        self.extra.insert(key, to_json(value));
+    }
+
+    fn into_json(mut self) -> String {
+        self.add("action", &self.main.or(self.actions.last().copied()));
+        self.add("actions", &self.actions.clone());
+        self.extra.extend(
+            (!self.shown.is_empty()).then(|| ("shown", format!("[{}]", self.shown.join(",")))),
+        );
+        let keys: String =
+            self.extra.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
+        format!("{{{keys}\"events\":[{}]}}", self.events.join(","))
+    }
+}
+
+impl Call<'_> {
+    /// Runs `work` in a transaction, or as part of the one that is open.
+    pub fn write(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.transact(work, |call| call.app.writer()?.commit())
+    }
+
+    /// As `write`, with throwaway dice and nothing kept.
+    pub fn rehearse(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.app.writer()?.log().is_writing() {
+            refuse!("a dry run cannot be part of a script"; "give --dry-run to `rollbook run` itself");
+        }
+        let with_throwaways =
+            |call: &mut Self| call.app.writer()?.use_throwaway_seed().and_then(|()| work(call));
+        self.transact(with_throwaways, |call| {
+            call.app.writer()?.roll_back();
+            call.say_it_was_a_dry_run();
+            Ok(())
+        })
+    }
+
+    fn say_it_was_a_dry_run(&mut self) {
+        self.written.add("dry_run", &true);
+        self.reply
+            .notice("This was a dry run: nothing was logged, and any seeded dice were throwaways.");
+    }
+
+    /// As `write`, in a new log that gets its name only if all goes well.
+    pub fn create(
+        &mut self,
+        path: &Path,
+        keep: bool,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let file = NewFile::new(path)?;
+        (self.app.writer, self.app.grammar) = (Some(Writer::new(file.start_log()?)), None);
+        // It must outlive the connection, as Windows cannot remove a file that is open.
+        let mut file = Some(file);
+        let result = self.transact(work, |call| {
+            call.app.writer()?.commit()?;
+            call.app.writer = None;
+            if let Some(file) = file.take_if(|_| keep) {
+                return file.keep();
+            }
+            call.say_it_was_a_dry_run();
+            Ok(())
+        });
+        (self.app.writer, self.app.grammar) = (None, None);
+        result.map(|()| self.app.path = Some(path.into()))
+    }
+
+    fn transact(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+        close: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if self.app.writer()?.log().is_writing() {
+            return work(self);
+        }
+        self.reply.pass_on();
+        self.app.writer()?.begin()?;
+        self.reply.held = true;
+        let result = work(self).and_then(|()| close(self));
+        let written = std::mem::take(&mut self.written);
+        self.reply.held = false;
+        if result.is_err() {
+            self.app.writer.iter_mut().for_each(Writer::roll_back);
+            self.reply.outcome = Outcome::default();
+        } else {
+            self.reply.outcome.logged = true;
+            self.reply.outcome.json = self.reply.form.json.then(|| written.into_json());
+        }
+        result
+    }
+
+    /// Resolves a command against the state as it is under the lock.
+    pub fn make_request(&mut self, make: MakeRequest) -> Result<Request> {
+        // A script run from the prompt cannot stop to ask.
+        let asked = if self.in_script() { Default::default() } else { self.asker.dice.clone() };
+        let look = self.app.look(self.asker.role)?;
+        let mut scope = look.scope();
+        let mut request = make(&mut scope)?;
+        self.reply.outcome.notices.append(&mut scope.notices);
+        (request.dice.asking, request.dice.answers) = (asked.asking, asked.answers);
+        Ok(request)
+    }
+
+    /// Logs one command and tells what came of it.
+    pub fn perform(&mut self, make: MakeRequest) -> Result<Logged> {
+        let request = self.make_request(make)?;
+        self.asker.check_request(&request, &self.app.look(Role::Gm)?.state)?;
+        let logged = self.log(request)?;
+        if self.reply.form.words {
+            action::just_logged(
+                &mut self.reply.outcome.words,
+                &self.app.look(Role::Gm)?.past,
+                &logged,
+            )?;
+        }
+        Ok(logged)
+    }
+
+    /// Logs one request, keeps it for `--json`, and passes its notices on.
+    pub fn log(&mut self, request: Request) -> Result<Logged> {
+        let at = self.app.timestamp()?;
+        let mut logged = self.app.writer()?.perform(request, &at)?;
+        self.reply.outcome.notices.append(&mut logged.notices);
+        if let Some(step) = logged.step.as_ref().filter(|_| self.reply.form.json) {
+            let rows = self.app.writer()?.log().action_rows(step.action.number)?;
+            self.written.actions.push(step.action.number);
+            self.written.events.extend(rows.iter().map(Row::to_json));
+            if !logged.hidden.is_empty() {
+                self.written.add("secret", &EventView::all(&logged.hidden));
+            }
+            if step.action.has("night_ended") {
+                self.written.add("receipt", &step.tip.receipt().to_string());
+            }
+        }
+        Ok(logged)
+    }
+}
