@@ -2,6 +2,7 @@
 
 mod address;
 pub mod build;
+pub mod checker;
 mod escape;
 mod folder;
 pub mod model;
