@@ -40,6 +40,8 @@ impl<'a> Wiki<'a> {
         {
             refuse!("that is not the address of a wiki's API"; "give it as https://example.org/w/api.php, with no name or password in it");
         }
+        // It fails only if it has been installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = ureq::Agent::config_builder()
             .user_agent(concat!("Rollbook/", env!("CARGO_PKG_VERSION")))
             .timeout_connect(Some(Duration::from_secs(20)))
