@@ -1,7 +1,9 @@
 //! A game's moves as plain data. The parser, help, Tab and the live table's forms are made from it.
 
 use crate::engine::event::FigureId;
-use crate::error::Result;
+use crate::error::{Result, refuse};
+use crate::limits;
+use crate::text::{self, names, number};
 use serde_json::{Map, Value};
 
 #[derive(Clone, Default)]
@@ -152,4 +154,26 @@ pub fn reason() -> Argument {
 
 pub fn why(help: &'static str) -> Argument {
     flag("why", "-y --why TEXT", Takes::Text, help).required(true)
+}
+
+pub fn time(help: &'static str) -> Described {
+    let takes = Takes::Read(|typed| minutes(typed).map(Value::from), &[]);
+    let length = Argument { help: "Such as 3h, 90m or 2d", ..word("minutes", "TIME", takes) };
+    let pass = Described::gm("pass", "time pass 3h", "Let time go by").taking([length]);
+    Described { inner: vec![pass], ..Described::gm("time", "time pass 3h", help) }
+}
+
+pub fn minutes(typed: &str) -> Result<i32> {
+    let (digits, unit) =
+        typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.len()));
+    let units = [("minutes", 1), ("mins", 1), ("hours", 60), ("hrs", 60), ("days", 1440)];
+    match (number(digits), names::find("unit", unit, &units)) {
+        (Ok(count @ 1..), Ok(each)) if count <= limits::NUMBER / each => Ok(count * each),
+        (Ok(1..), Ok(_)) => {
+            refuse!("{typed} is past the limit of 1,000,000 minutes"; "pass less time")
+        }
+        _ => {
+            refuse!("\"{}\" is not a length of time", text::excerpt(typed, 30); "write it as 3h, 90m or 2d")
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Sheets: reading KEY=VALUE under a game's rules, and writing the result as events.
 
 use super::Draft;
+use crate::engine::dice::notation;
 use crate::engine::event::{Entry, FigureId, PoolRated, PoolRemoved, SheetChanged, Value};
 use crate::engine::state::{Figure, State};
 use crate::error::{Error, Result, refuse};
@@ -21,11 +22,18 @@ pub enum Kind {
     Pool(i32),
     Number(RangeInclusive<i32>),
     Choice(&'static [&'static str]),
-    NumberOr(Vec<&'static str>),
+    /// Whatever this reads.
+    Read(fn(&str) -> Result<Value>),
 }
 
 pub const ANY: Kind = Kind::Number(-limits::NUMBER..=limits::NUMBER);
 pub const NOT_NEGATIVE: Kind = Kind::Number(0..=limits::NUMBER);
+pub const YES_OR_NO: Kind = Kind::Choice(&["yes", "no"]);
+/// Dice notation, kept as it was typed.
+pub const DICE: Kind = Kind::Read(|typed| {
+    let text = text::clean_text(typed)?;
+    notation::parse(&text).map(|_| text.as_str().into())
+});
 
 /// One line of a sheet, checked.
 #[derive(Debug, Clone, PartialEq)]
@@ -138,8 +146,7 @@ fn read_value(
         (Kind::Pool(least), None) => number(typed, *least),
         (Kind::Number(range), _) => within(typed, range).map(Value::Number),
         (Kind::Choice(choices), _) => choice(choices),
-        (Kind::NumberOr(choices), _) if typed.starts_with(char::is_alphabetic) => choice(choices),
-        (Kind::NumberOr(_), _) => number(typed, 0),
+        (Kind::Read(read), _) => read(typed),
     }
 }
 

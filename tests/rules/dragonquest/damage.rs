@@ -39,12 +39,12 @@ fn the_damage_command_meets_armour_unless_told_otherwise() {
 fn massive_ft_damage_fells_or_kills() {
     let table = table("spend Bandit ft 5");
     // Full FT + EN is 35, and full FT + 1.5 x EN is 42.5.
-    for (damage, en, condition) in
-        [(35, 15, "stunned"), (36, -1, "unconscious"), (42, -1, "unconscious")]
+    for (damage, en, conditions) in
+        [(35, 15, "stunned"), (36, -1, "bleeding unconscious"), (42, -1, "bleeding unconscious")]
     {
         let table = after(&table, &format!("damage Bandit {damage} --why x"));
         assert_eq!(ft_en(&table, "Bandit"), (0, en));
-        assert_eq!(table.conditions("Bandit"), [condition]);
+        assert_eq!(table.conditions("Bandit").join(" "), conditions);
     }
     assert_eq!(after(&table, "damage Bandit 43 --why x").conditions("Bandit"), ["dead"]);
 }
@@ -65,15 +65,15 @@ fn massive_damage_never_raises_en() {
 #[test]
 fn zero_en_is_unconscious_and_below_minus_half_is_dead() {
     let table = table("foe add Even en=16");
-    for (name, damage, condition) in [
+    for (name, damage, conditions) in [
         ("Bandit", 15, "unconscious"),
-        ("Bandit", 15 + 7, "unconscious"),
+        ("Bandit", 15 + 7, "bleeding unconscious"),
         ("Bandit", 15 + 8, "dead"),
-        ("Even", 16 + 8, "unconscious"),
+        ("Even", 16 + 8, "bleeding unconscious"),
         ("Even", 16 + 9, "dead"),
     ] {
         let table = after(&table, &format!("damage {name} {damage} --en --why x"));
-        assert_eq!(table.conditions(name), [condition], "{name} {damage}");
+        assert_eq!(table.conditions(name).join(" "), conditions, "{name} {damage}");
     }
 }
 

@@ -163,13 +163,15 @@ fn nobody_already_down_rolls_the_injurys_check() {
 }
 
 #[test]
-fn an_injury_shows_in_status_until_en_is_healed_in_full() {
+fn an_injury_shows_in_status_until_it_is_said_to_have_mended() {
     let script = "character add Kel weapon:broadsword=3\nfoe add Troll en=40\nattack Kel Troll --dice 8,99,1,61";
     let table = crate::support::Table::new("dragonquest", script);
     let shows = || table.ok("status Troll").contains("injured (off arm crippled)");
     // 1 + 4 from the blow, and 2 from the injury.
-    table.ok("heal Troll 6 --en --why salve");
+    table.ok("heal Troll 7 --en --why salve");
     assert!(shows());
-    table.ok("heal Troll 1 --en --why salve");
+    table.refused("mend Troll ribs", "ribs");
+    table.ok("mend Troll off");
     assert!(!shows());
+    table.refused("mend Troll", "no such injury");
 }

@@ -2,6 +2,8 @@
 
 mod aimed;
 mod attack;
+mod blows;
+mod book;
 mod checks;
 mod damage;
 mod defence;
@@ -11,6 +13,7 @@ mod magic;
 mod notes;
 mod pulses;
 mod sheets;
+mod spells;
 mod standard;
 
 use crate::support::Table;

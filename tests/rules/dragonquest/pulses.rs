@@ -30,7 +30,7 @@ fn actions_take_the_turn_and_bookkeeping_does_not() {
         ("aim Kel", true),
         ("stand Kel", true),
         ("ready Kel dagger", true),
-        ("cast Kel ember --chance 50", true),
+        ("cast Kel ember --chance 50 --anyway prone", true),
         ("pass Kel", true),
         ("intend Kel other", false),
         ("check Kel pc --times 2", false),

@@ -2,14 +2,15 @@
 
 use super::moves::Harm;
 use super::pulse::{self, Turn};
+use super::weapons::{self, Reach};
 use super::wounds::{self, Hit};
-use super::{chances, data, quality, sheet};
+use super::{chances, quality, sheet};
 use crate::engine::dice::DiceNeeded;
 use crate::engine::event::{FigureId, Resolved, Sum};
 use crate::engine::rules::{Draft, turns};
 use crate::engine::state::Figure;
 use crate::error::{Result, refuse};
-use crate::text::words::quoted;
+use crate::text::{Word, words::quoted};
 
 fn require_condition(figure: &Figure, condition: &str) -> Result<()> {
     if !figure.is(condition) {
@@ -20,9 +21,9 @@ fn require_condition(figure: &Figure, condition: &str) -> Result<()> {
 
 pub fn take_stance(draft: &mut Draft<'_>, id: FigureId, stance: &str) -> Result<()> {
     let figure = pulse::take_turn(draft, id, &Turn::default())?;
-    if stance == "aiming" && !sheet::in_hand(&draft.state, &figure)?.ranged {
+    if stance == "aiming" && sheet::in_hand(&draft.state, &figure)?.reach == Reach::Melee {
         draft.notices.push(format!(
-            "Aim helps only a shot, and {} has no ranged weapon in hand.",
+            "Aim helps only a shot or a throw, and {} has no ranged weapon in hand.",
             figure.name
         ));
     }
@@ -58,11 +59,11 @@ pub fn stand(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
 }
 
 pub fn ready(draft: &mut Draft<'_>, id: FigureId, weapon: &str) -> Result<()> {
-    data::weapon(&draft.state, weapon)?;
+    let taken = weapons::weapon(&draft.state, weapon)?;
     pulse::take_turn(draft, id, &Turn::default())?;
     draft.emit(Resolved::new(id, "ready").with(weapon));
     wounds::lift(draft, id, "disarmed")?;
-    sheet::take_in_hand(draft, id, weapon)
+    sheet::take_in_hand(draft, id, &taken)
 }
 
 pub fn check(draft: &mut Draft<'_>, id: FigureId, stat: &str, times: i32) -> Result<()> {
@@ -80,24 +81,6 @@ pub fn check(draft: &mut Draft<'_>, id: FigureId, stat: &str, times: i32) -> Res
     .map(drop)
 }
 
-/// Rolls d100 against a chance, tells it as `outcome`, and gives its quality.
-pub fn percentile(
-    draft: &mut Draft<'_>,
-    figure: &Figure,
-    outcome: Resolved,
-    chance: i64,
-) -> Result<i64> {
-    let nearest = draft.option("rounding") == "nearest";
-    let quality = |roll| quality::quality(roll, 0, chance, nearest);
-    let roll = draft.graded(figure, DiceNeeded::new(1, 100, &outcome.deed), &|roll| {
-        Some(quality(roll) as u32)
-    })?;
-    let result =
-        if quality(roll) == 0 { "failure".into() } else { format!("quality {}", quality(roll)) };
-    draft.emit(outcome.giving(&result, vec![Sum::of("chance", "chance", chance).rolled(roll)]));
-    Ok(quality(roll))
-}
-
 pub fn test(
     draft: &mut Draft<'_>,
     id: FigureId,
@@ -106,7 +89,15 @@ pub fn test(
 ) -> Result<()> {
     let figure = draft.figure(id)?;
     turns::require_able(draft, &figure)?;
-    percentile(draft, &figure, Resolved::new(id, "test").because(reason), chance.into()).map(drop)
+    let nearest = draft.option("rounding") == "nearest";
+    let quality = |roll| quality::quality(roll, 0, chance.into(), nearest);
+    let roll = draft
+        .graded(&figure, DiceNeeded::new(1, 100, "test"), &|roll| Some(quality(roll) as u32))?;
+    let working = vec![Sum::of("chance", "chance", chance.into()).rolled(roll)];
+    draft.emit(
+        Resolved::new(id, "test").because(reason).giving(&quality::name(quality(roll)), working),
+    );
+    Ok(())
 }
 
 pub fn harm(draft: &mut Draft<'_>, harm: &Harm) -> Result<()> {
@@ -132,11 +123,23 @@ pub fn heal(
     turns::require_not(draft, &figure, &["dead"])?;
     draft.emit(Resolved::new(id, "heal").because(Some(why)));
     let gain = draft.restore(id, if en { "en" } else { "ft" }, amount.into(), "healing")?;
-    if en && figure.now("en") + gain >= figure.full("en") {
-        draft.clear_markers(id, |marker| marker.starts_with(wounds::INJURY))?;
+    if en && figure.now("en") + gain >= figure.full("en") && !super::is_corrected(draft) {
+        wounds::forget_injuries(draft, id, None)?;
     }
+    wounds::stabilise(draft, id)?;
     let wakes = en && figure.now("en") <= 0 && figure.now("en") + gain > 0;
     if wakes { wounds::lift(draft, id, "unconscious") } else { Ok(()) }
+}
+
+pub fn mend(draft: &mut Draft<'_>, id: FigureId, injury: Option<&str>) -> Result<()> {
+    let figure = draft.figure(id)?;
+    let places = wounds::injuries(&figure).filter(|place| injury.is_none_or(|only| only == *place));
+    let remarks: Vec<Word> = places.map(Word::from).collect();
+    if remarks.is_empty() {
+        refuse!("{} has no such injury", figure.name; "see `rollbook status {}`", quoted(&figure.name));
+    }
+    draft.emit(Resolved { remarks, ..Resolved::new(id, "mend") });
+    wounds::forget_injuries(draft, id, injury)
 }
 
 pub fn rest(draft: &mut Draft<'_>, named: &[FigureId]) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Aimed blows: knock-out, disarm, trip, and whatever else the GM will judge.
 
-use super::data::{UNARMED, Weapon};
 use super::moves::Attack;
 use super::quality::Outcome;
+use super::weapons::{UNARMED, Weapon};
 use super::{chances, sheet, wounds};
 use crate::engine::event::Resolved;
 use crate::engine::rules::Draft;
@@ -76,7 +76,7 @@ pub fn follow_through(
         Some("disarm") if held.name != UNARMED => {
             let grip = target.stat("md") + sheet::rank(&target, "weapon", &held.name).unwrap_or(0);
             let outcome = Resolved::new(id, "keep-weapon").with(&held.name);
-            (!check(outcome, 3 - nett + i64::from(held.two_handed), ("(MD + rank)", grip))?)
+            (!check(outcome, 3 - nett + i64::from(held.is_two_handed()), ("(MD + rank)", grip))?)
                 .then_some("disarmed")
         }
         Some("trip") if !target.is("prone") => {

@@ -1,9 +1,10 @@
 //! An attack: the two rolls, their nett, and what comes of it.
 
-use super::data::{self, UNARMED, Weapon};
+use super::blows::{self, Blow};
 use super::moves::Attack;
 use super::pulse::{self, Turn};
 use super::quality::{self, Outcome};
+use super::weapons::Weapon;
 use super::wounds::{self, Hit};
 use super::{aimed, chances, sheet};
 use crate::engine::dice::DiceNeeded;
@@ -12,7 +13,6 @@ use crate::engine::rules::Draft;
 use crate::engine::rules::turns::{self, Noted};
 use crate::engine::state::Figure;
 use crate::error::{Result, refuse};
-use crate::text::words::quoted;
 
 /// How the dice fell.
 struct Rolls {
@@ -24,28 +24,41 @@ struct Rolls {
 pub fn attack(draft: &mut Draft<'_>, attack: &Attack) -> Result<()> {
     let before = draft.figure(attack.name)?;
     turns::require_able(draft, &before)?;
-    let weapon = choose_weapon(draft, &before, attack.with.as_deref())?;
+    let blows = blows::plan(draft, &before, attack)?;
     attack.noted.check(&draft.state)?;
     aimed::check_pull(attack, &before)?;
-    turns::engage(draft, attack.name, attack.target)?;
-    let aiming = before.is("aiming") && weapon.ranged;
-    let attacker = pulse::take_turn(
+    let targets: Vec<FigureId> = blows.iter().map(|blow| blow.target).collect();
+    targets.iter().try_for_each(|&target| turns::engage(draft, attack.name, target))?;
+    pulse::take_turn(
         draft,
         attack.name,
-        &Turn { targets: &[attack.target], rolls: true, ..Turn::default() },
+        &Turn { targets: &targets, rolls: true, ..Turn::default() },
     )?;
-    sheet::take_in_hand(draft, attack.name, &weapon.name)?;
-    let mut outcome = Resolved::new(attack.name, "attack").on(attack.target).with(&weapon.name);
+    sheet::take_in_hand(draft, attack.name, &blows[0].weapon)?;
+    for (index, blow) in blows.iter().enumerate() {
+        let attacker = draft.figure(attack.name)?;
+        // A riposte may have stopped the attacker, or the first weapon killed the target.
+        let stopped = attacker.first_of(&["stunned", "unconscious", "dead"]).is_some();
+        if index == 0 || !(stopped || draft.figure(blow.target)?.is("dead")) {
+            strike(draft, &attacker, blow)?;
+        }
+    }
+    Ok(())
+}
+
+fn strike(draft: &mut Draft<'_>, attacker: &Figure, blow: &Blow<'_>) -> Result<()> {
+    let (attack, weapon) = (blow.attack, &blow.weapon);
+    let mut outcome = Resolved::new(attack.name, "attack").on(blow.target).with(&weapon.name);
     outcome.remarks.extend(attack.aimed.as_ref().map(|intent| format!("aimed: {intent}").into()));
+    outcome.remarks.extend(attack.throw.then(|| "thrown".into()));
     if attack.noted.is_given() {
         return record(draft, attack, outcome);
     }
-    let target = draft.figure(attack.target)?;
-    let Rolls { nett, fumbled, working } =
-        roll(draft, attack, &attacker, &weapon, &target, aiming)?;
+    let target = draft.figure(blow.target)?;
+    let Rolls { nett, fumbled, working } = roll(draft, attacker, &target, blow)?;
     let riposte = sheet::in_hand(&draft.state, &target)?;
-    let ripostes = target.is("evading") && !weapon.ranged && !riposte.ranged;
-    let landed = Outcome::of_nett(nett).filter(|_| nett >= aimed::least_nett(attack, &weapon));
+    let ripostes = target.is("evading") && !blow.missile && !riposte.is_ranged();
+    let landed = Outcome::of_nett(nett).filter(|_| nett >= aimed::least_nett(attack, weapon));
     let reversed = Outcome::of_nett(-nett).filter(|_| ripostes);
     let result = match (landed, reversed) {
         (Some(landed), _) => aimed::result_name(attack, landed),
@@ -59,45 +72,29 @@ pub fn attack(draft: &mut Draft<'_>, attack: &Attack) -> Result<()> {
         pulse::fumble(draft, attack.name)?;
     }
     if let Some(landed) = landed {
-        let hit = Hit {
-            cap: attack.pull.then_some(1),
-            ..hit(draft, &attacker, &weapon, landed, "damage")?
-        };
-        let effective = wounds::strike(
-            draft,
-            attack.target,
-            Hit { injures: hit.injures.filter(|_| attack.aimed.is_none()), ..hit },
-        )?;
+        let hit = hit(draft, attacker, (weapon, blow.missile), landed, "damage")?;
+        let injures = hit.injures.filter(|_| attack.aimed.is_none());
+        let hit = Hit { cap: attack.pull.then_some(1), injures, ..hit };
+        let effective = wounds::strike(draft, blow.target, hit)?;
         aimed::follow_through(draft, attack, nett, effective)?;
     } else if let Some(reversed) = reversed {
         strike_back(draft, &target, &riposte, attack.name, reversed)?;
     }
-    Ok(())
-}
-
-fn choose_weapon(draft: &mut Draft<'_>, attacker: &Figure, named: Option<&str>) -> Result<Weapon> {
-    let Some(name) = named else { return sheet::in_hand(&draft.state, attacker) };
-    if attacker.is("disarmed") && name != UNARMED {
-        let ready = format!(
-            "attack unarmed, spend a turn on `rollbook ready {} {name}`",
-            quoted(&attacker.name)
-        );
-        draft.unless_anyway(format!("{} is disarmed", attacker.name), ready)?;
-        draft.set_condition(attacker.id, "disarmed", false)?;
+    if fumbled && super::by_the_book(&draft.state) {
+        pulse::roll_for_fumble(draft, attack.name, weapon)?;
     }
-    data::weapon(&draft.state, name)
+    Ok(())
 }
 
 fn roll(
     draft: &mut Draft<'_>,
-    attack: &Attack,
     attacker: &Figure,
-    weapon: &Weapon,
     target: &Figure,
-    aiming: bool,
+    blow: &Blow<'_>,
 ) -> Result<Rolls> {
-    let chance = chances::strike_chance(attacker, weapon, target, aiming, attack.modifier);
-    let defence = chances::defence(&draft.state, target, weapon.ranged, attack.defence_mod)?;
+    let (weapon, aiming) = (&blow.weapon, blow.aiming);
+    let chance = chances::strike_chance(draft, attacker, target, blow);
+    let defence = chances::defence(draft, target, blow.missile, blow.attack.defence_mod)?;
     if chances::is_standard(&draft.state) {
         let to_hit =
             Sum::of("to hit", "strike chance", chance.total).plus("defence", -defence.total);
@@ -143,7 +140,7 @@ fn roll(
 fn hit(
     draft: &mut Draft<'_>,
     striker: &Figure,
-    weapon: &Weapon,
+    (weapon, missile): (&Weapon, bool),
     outcome: Outcome,
     purpose: &str,
 ) -> Result<Hit> {
@@ -151,9 +148,6 @@ fn hit(
         true => Sum::of("damage", "maximum", 10),
         false => Sum::of("damage", "d10", draft.die(striker, 10, purpose)?),
     };
-    let damage = die
-        .plus(&sheet::label(&weapon.name), weapon.damage)
-        .plus("bonus", striker.stat("damage-bonus"));
     let injures = weapon.class.filter(|_| outcome >= Outcome::Grievous);
     Ok(Hit {
         to_en: outcome >= Outcome::Endurance,
@@ -162,7 +156,7 @@ fn hit(
             class,
             surely: outcome == Outcome::SureGrievous,
         }),
-        ..Hit::new(damage.at_least("minimum", 1))
+        ..Hit::new(blows::damage(draft, die, striker, weapon, missile))
     })
 }
 
@@ -179,7 +173,7 @@ fn strike_back(
             .with(&weapon.name)
             .giving(outcome.name(), Vec::new()),
     );
-    let hit = hit(draft, evader, weapon, outcome, "riposte")?;
+    let hit = hit(draft, evader, (weapon, false), outcome, "riposte")?;
     wounds::strike(draft, attacker, hit).map(drop)
 }
 

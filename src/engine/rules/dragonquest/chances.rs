@@ -1,6 +1,7 @@
 //! The chances that are rolled against: to strike, to defend, and a characteristic's check.
 
-use super::data::{self, SHIELDS, Weapon};
+use super::blows::Blow;
+use super::data::{self, SHIELDS};
 use super::sheet::{self, label};
 use crate::engine::dice::DiceNeeded;
 use crate::engine::event::{Resolved, Sum};
@@ -21,48 +22,61 @@ fn is_helpless(figure: &Figure) -> bool {
 }
 
 pub fn strike_chance(
+    draft: &Draft<'_>,
     attacker: &Figure,
-    weapon: &Weapon,
     target: &Figure,
-    aiming: bool,
-    modifier: i32,
+    blow: &Blow<'_>,
 ) -> Sum {
+    let (weapon, attack) = (&blow.weapon, blow.attack);
     let base = match weapon.base {
         Some(base) => Sum::of("strike chance", &label(&weapon.name), base),
         None => Sum::of("strike chance", "2 x AG", 2 * attacker.stat("ag"))
             .plus("PS over 15", (attacker.stat("ps") - 15).max(0)),
     };
     let rank = sheet::rank(attacker, "weapon", &weapon.name);
+    let melee = !(blow.missile && super::is_corrected(draft));
+    let (helpless, prone, rear) = if melee { (15, 20, 30) } else { (10, -10, 20) };
+    let least_md = weapon.least.1.filter(|_| super::by_the_book(&draft.state));
+    let clumsy = least_md.map_or(0, |least| (least - attacker.stat("md")).max(0));
     base.plus("MD", rank.map_or(0, |_| attacker.stat("md")))
         .plus("rank", 4 * rank.unwrap_or(0))
         .plus("bonus", attacker.stat("strike-bonus"))
-        .plus("aim", when(aiming, 20))
+        .plus("too little MD", -5 * clumsy)
+        .plus("aim", when(blow.aiming, 20))
+        .plus(blow.penalty.0, blow.penalty.1)
+        .plus("flank", when(attack.flank, 10))
+        .plus("rear", when(attack.rear, rear))
         .plus(
             if target.is("stunned") { "target stunned" } else { "target unconscious" },
-            when(is_helpless(target), 15),
+            when(is_helpless(target), helpless),
         )
-        .plus("target prone", when(target.is("prone"), 20))
-        .plus("target exhausted", when(target.now("ft") <= 0, 10))
-        .plus("exhausted", when(attacker.now("ft") <= 0, -10))
-        .plus("modifier", modifier)
+        .plus("target prone", when(target.is("prone"), prone))
+        .plus("target exhausted", when(melee && target.now("ft") <= 0, 10))
+        .plus("exhausted", when(melee && attacker.now("ft") <= 0, -10))
+        .plus("modifier", attack.modifier)
 }
 
-pub fn defence(state: &State, target: &Figure, missile: bool, modifier: i32) -> Result<Sum> {
+pub fn defence(draft: &Draft<'_>, target: &Figure, missile: bool, modifier: i32) -> Result<Sum> {
+    let state = &draft.state;
     if is_helpless(target) {
         return Ok(
             Sum::of("defence", "magic", target.stat("magic-defence")).plus("modifier", modifier)
         );
     }
     let (standard, held) = (is_standard(state), sheet::in_hand(state, target)?);
-    let shield =
-        target.ranks("shield").next().filter(|_| !held.two_handed).map_or(0, |(name, rank)| {
+    let shield = target.ranks("shield").next().filter(|_| !held.is_two_handed()).map_or(
+        0,
+        |(name, rank)| {
+            let best = sheet::best_shield_rank(state, name);
             let bump = i64::from(options::value(state, "shield-bump") == "on");
             match (standard, data::look_up(&SHIELDS, name)) {
-                (true, _) if name == "main-gauche" => rank * 2,
+                _ if name == "main-gauche" && missile && super::is_corrected(draft) => 0,
+                (true, _) if name == "main-gauche" => rank.min(best) * 2,
                 (true, value) => (rank + 1) * value,
-                (false, value) => (5 + (rank + bump).min(5)) * value,
+                (false, value) => (5 + (rank + bump).min(best)) * value,
             }
-        });
+        },
+    );
     let stances = standard || options::value(state, "evade-bonus") == "standard";
     let evading =
         if missile { 20 } else { 10 + 4 * sheet::rank(target, "weapon", &held.name).unwrap_or(0) };

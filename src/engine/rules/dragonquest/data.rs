@@ -1,18 +1,9 @@
-//! Weapons, shields, armour and injuries. The figures are those of the Seagate Adventurers'
+//! Shields, armour and injuries. The figures are those of the Seagate Adventurers'
 //! Guild rulebook, edition 2.0.1.
 
-use crate::engine::event::{Defined, Entry, FigureId, Value};
-use crate::engine::rules::Draft;
-use crate::engine::rules::sheet::{Pair, exact_key, within};
-use crate::engine::state::State;
-use crate::error::{Result, refuse};
-use crate::limits::NUMBER;
-use crate::text::{Word, names};
 use Also::*;
 use Class::{A, B, C};
 use std::ops::RangeInclusive;
-
-pub const UNARMED: &str = "unarmed";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Class {
@@ -32,36 +23,6 @@ impl Class {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Weapon {
-    pub name: Word,
-    /// None for bare hands, whose chance comes from the figure.
-    pub base: Option<i64>,
-    pub damage: i64,
-    pub class: Option<Class>,
-    pub two_handed: bool,
-    pub ranged: bool,
-}
-
-/// Name, base chance, damage, class, hands, and whether it is ranged.
-#[rustfmt::skip]
-const WEAPONS: [(&str, i64, i64, Class, u8, bool); 28] = [
-    ("dagger", 40, 0, A, 1, false),           ("main-gauche", 45, 1, A, 1, false),
-    ("shortsword", 45, 3, A, 1, false),       ("rapier", 45, 3, A, 1, false),
-    ("estoc", 45, 5, A, 1, false),            ("spear", 50, 3, A, 1, false),
-    ("falchion", 50, 2, B, 1, false),         ("scimitar", 50, 3, B, 1, false),
-    ("tulwar", 50, 4, B, 1, false),           ("sabre", 60, 3, B, 1, false),
-    ("broadsword", 55, 4, B, 1, false),       ("hand-and-a-half", 60, 5, B, 1, false),
-    ("two-handed-sword", 55, 7, B, 2, false), ("hand-axe", 40, 1, B, 1, false),
-    ("battle-axe", 60, 4, B, 1, false),       ("great-axe", 65, 6, B, 2, false),
-    ("halberd", 55, 3, B, 2, false),          ("glaive", 55, 5, B, 2, false),
-    ("war-club", 50, 2, C, 1, false),         ("mace", 50, 4, C, 1, false),
-    ("war-hammer", 45, 3, C, 1, false),       ("morningstar", 60, 4, C, 1, false),
-    ("quarterstaff", 55, 2, C, 2, false),     ("sap", 40, 1, C, 1, false),
-    ("sling", 40, 1, C, 2, true),             ("short-bow", 45, 2, A, 2, true),
-    ("long-bow", 55, 4, A, 2, true),          ("crossbow", 60, 3, A, 2, true),
-];
-
 pub const SHIELDS: [(&str, i64); 6] = [
     ("main-gauche", 2),
     ("buckler", 2),
@@ -71,10 +32,14 @@ pub const SHIELDS: [(&str, i64); 6] = [
     ("tower", 6),
 ];
 
+/// How many kinds of armour revision 1 knew. A short name that meant one of them still does.
+pub const OLDEST_ARMOUR: usize = 10;
+
 #[rustfmt::skip]
-pub const ARMOUR: [(&str, i64); 10] = [
+pub const ARMOUR: [(&str, i64); 15] = [
     ("none", 0), ("cloth", 1), ("heavy-furs", 2), ("soft-leather", 3), ("leather", 4), ("scale", 5),
     ("chainmail", 6), ("partial-plate", 6), ("full-plate", 7), ("improved-plate", 8),
+    ("full-scale", 5), ("heavy-plate", 9), ("jousting", 10), ("heavy-jousting", 15), ("mithril", 10),
 ];
 
 pub fn look_up(table: &[(&str, i64)], name: &str) -> i64 {
@@ -114,91 +79,3 @@ pub const INJURIES: [(u32, &str, i64, Also); 31] = [
     (94, "hip", 5, Prone),                      (97, "skull", 8, ProneAndUnconscious),
     (100, "pelvis", 7, ProneAndMayFaint),
 ];
-
-/// The table's own weapons.
-pub fn defined(state: &State) -> impl Iterator<Item = &Defined> + Clone {
-    state.campaign.definitions.iter().filter(|defined| defined.what == "weapon")
-}
-
-pub fn weapon_names(state: &State) -> impl Iterator<Item = &str> + Clone {
-    let standard = WEAPONS.iter().map(|weapon| weapon.0).chain([UNARMED]);
-    standard
-        .filter(|name| defined(state).all(|own| own.name != *name))
-        .chain(defined(state).map(|own| own.name.as_str()))
-}
-
-/// A table's definition outranks the rulebook's.
-pub fn weapon(state: &State, name: &str) -> Result<Weapon> {
-    if let Some(own) = defined(state).find(|own| own.name == name) {
-        let get =
-            |key: &str| own.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value);
-        let (number, text) =
-            (|key| get(key).and_then(Value::number), |key| get(key).and_then(Value::text));
-        let class = [("A", A), ("B", B), ("C", C)]
-            .into_iter()
-            .find(|(letter, _)| text("class") == Some(letter));
-        return Ok(Weapon {
-            name: name.into(),
-            base: number("base"),
-            damage: number("damage").unwrap_or(0),
-            class: class.map(|(_, class)| class),
-            two_handed: number("hands") == Some(2),
-            ranged: text("ranged") == Some("yes"),
-        });
-    }
-    let (base, damage, class, hands, ranged) = match WEAPONS.iter().find(|weapon| weapon.0 == name)
-    {
-        Some(&(_, base, damage, class, hands, ranged)) => {
-            (Some(base), damage, class, hands, ranged)
-        }
-        None if name == UNARMED => (None, -4, C, 1, false),
-        None => return Err(names::unknown("weapon", name, weapon_names(state))),
-    };
-    Ok(Weapon {
-        name: name.into(),
-        base,
-        damage,
-        class: Some(class),
-        two_handed: hands == 2,
-        ranged,
-    })
-}
-
-/// The weapon that `typed` names. A short form is looked for first on the figure's own sheet.
-pub fn find_weapon(state: &State, id: FigureId, typed: &str) -> Result<Word> {
-    let figure = state.figure(id)?;
-    exact_key(typed, weapon_names(state))
-        .or_else(|_| names::choose("weapon", typed, figure.ranks("weapon").map(|(name, _)| name)))
-        .or_else(|_| names::choose("weapon", typed, weapon_names(state)))
-        .map(Word::from)
-}
-
-pub fn define(draft: &mut Draft<'_>, name: &str, figures: &[Pair]) -> Result<()> {
-    let mut entries: Vec<Entry> = Vec::new();
-    for (key, typed) in figures {
-        let key = exact_key(key, ["base", "damage", "class", "hands", "ranged"].into_iter())?;
-        let choice = |choices: &[&str]| {
-            names::choose("value", typed, choices.iter().copied()).map(Value::from)
-        };
-        let value = match key {
-            "class" => choice(&["A", "B", "C", "none"]),
-            "ranged" => choice(&["yes", "no"]),
-            "hands" => within(typed, &(1..=2)).map(Value::Number),
-            "base" => within(typed, &(0..=NUMBER)).map(Value::Number),
-            _ => within(typed, &(-NUMBER..=NUMBER)).map(Value::Number),
-        };
-        if entries.iter().any(|entry| entry.key == key) {
-            refuse!("{key} is given twice"; "give it once");
-        }
-        entries.push(Entry { key: key.into(), value: value.map_err(|error| error.within(key))? });
-    }
-    if let Some(missing) = ["base", "damage", "class"]
-        .iter()
-        .find(|key| entries.iter().all(|entry| entry.key != **key))
-    {
-        refuse!("the weapon's {missing} is missing"; "give all three, as in base=45 damage=2 class=B");
-    }
-    let name = exact_key(name, weapon_names(&draft.state)).unwrap_or(name).into();
-    draft.emit(Defined { what: "weapon".into(), name, entries });
-    Ok(())
-}

@@ -3,8 +3,10 @@
 mod actions;
 mod aimed;
 mod attack;
+mod blows;
 mod chances;
 mod data;
+mod lasting;
 mod magic;
 mod moves;
 mod prose;
@@ -12,6 +14,7 @@ mod pulse;
 mod quality;
 mod sheet;
 mod syntax;
+mod weapons;
 mod wounds;
 
 pub use moves::Move;
@@ -26,6 +29,16 @@ use crate::error::Result;
 use crate::text::Word;
 
 pub struct DragonQuest;
+
+/// Revision 1 differs from the book on missiles, negative EN, unarmed damage, the main gauche,
+/// casting, and when an injury is forgotten.
+fn is_corrected(draft: &Draft<'_>) -> bool {
+    draft.circumstances.revision >= 2
+}
+
+fn by_the_book(state: &State) -> bool {
+    state.campaign.options.get("book").is_some_and(|value| value == "on")
+}
 
 pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
     match play {
@@ -49,7 +62,9 @@ pub fn decide(draft: &mut Draft<'_>, play: &Move) -> Result<()> {
         Move::Damage(harm) => actions::harm(draft, harm),
         Move::Heal { name, amount, en, why } => actions::heal(draft, *name, *amount, *en, why),
         Move::Rest { names } => actions::rest(draft, names),
-        Move::WeaponDefine { name, figures } => data::define(draft, name, figures),
+        Move::Mend { name, injury } => actions::mend(draft, *name, injury.as_deref()),
+        Move::TimePass { minutes } => lasting::pass_time(draft, *minutes),
+        Move::WeaponDefine { name, figures } => weapons::define(draft, name, figures),
     }
 }
 
@@ -104,7 +119,8 @@ impl RuleSet for DragonQuest {
     }
 
     fn uses_own_numbers(&self, sum: &Sum) -> bool {
-        ["strike chance", "chance", "resistance", "injury", "fatal"].contains(&sum.name.as_str())
+        ["strike chance", "chance", "resistance", "injury", "fatal", "current IV"]
+            .contains(&sum.name.as_str())
             && sum.terms.iter().all(|term| term.name != "target exhausted")
     }
 
@@ -168,10 +184,15 @@ impl RuleSet for DragonQuest {
     }
 
     fn leave_fight(&self, draft: &mut Draft<'_>, figure: FigureId) -> Result<()> {
+        lasting::leave_fight(draft, figure)?;
         draft.clear_conditions(figure, wounds::STANCES)?;
         draft.clear_markers(figure, |marker| {
             [pulse::FUMBLED_UNTIL, wounds::FREE_RECOVERY].contains(&marker)
         })
+    }
+
+    fn end_adventure(&self, draft: &mut Draft<'_>) -> Result<()> {
+        lasting::run_down(draft, i64::MAX)
     }
 
     fn label(&self, key: &str) -> String {
@@ -180,7 +201,7 @@ impl RuleSet for DragonQuest {
 
     fn phrase(&self, resolved: &Resolved) -> Option<&'static str> {
         Some(match resolved.deed.as_str() {
-            "attack" if resolved.with.as_deref() == Some(data::UNARMED) => {
+            "attack" if resolved.with.as_deref() == Some(weapons::UNARMED) => {
                 "attacks {target} unarmed"
             }
             "attack" => "attacks {target} with the {with}",
@@ -198,6 +219,9 @@ impl RuleSet for DragonQuest {
             "intend" => "means to act",
             "check" => "checks {with}",
             "test" => "rolls",
+            "fumble" => "rolls for the fumble",
+            "backfire" => "rolls for the backfire",
+            "mend" => "has mended",
             "harm" => "is harmed",
             "heal" => "is healed",
             _ => return None,

@@ -1,6 +1,6 @@
 //! The game's commands as the log declares them.
 
-use crate::engine::event::{FigureId, is_default};
+use crate::engine::event::{FigureId, Value, is_default};
 use crate::engine::rules::{sheet::Pair, turns::Noted};
 use crate::text::Word;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub enum Move {
     Damage(Harm),
     Heal { name: FigureId, amount: i32, en: bool, why: String },
     Rest { names: Vec<FigureId> },
+    Mend { name: FigureId, injury: Option<Word> },
+    TimePass { minutes: i32 },
     WeaponDefine { name: Word, figures: Vec<Pair> },
 }
 
@@ -47,9 +49,21 @@ pub struct Attack {
     /// The noted damage was to EN.
     #[serde(default, skip_serializing_if = "is_default")]
     pub en: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub second: Option<Word>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub also: Vec<FigureId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub both_hands: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub throw: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flank: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rear: bool,
 }
 
-/// A figure that is not given is the one from this caster's last casting of the spell.
+/// A figure that is not given is the sheet's, or else the one from this caster's last casting of the spell.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cast {
     pub name: FigureId,
@@ -57,8 +71,15 @@ pub struct Cast {
     pub targets: Vec<FigureId>,
     pub chance: Option<i32>,
     pub ft: Option<i32>,
-    pub resist: Option<i32>,
+    /// A chance, or "own".
+    pub resist: Option<Value>,
     pub damage: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lasts: Option<i32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub long: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effect: Vec<Word>,
 }
 
 pub const ACTIVITIES: [&str; 6] = ["weapon", "spell", "talent", "skill", "trigger", "other"];

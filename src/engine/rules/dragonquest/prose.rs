@@ -1,6 +1,6 @@
 //! The rule options, and the rules in words for the Talk page.
 
-use super::{chances, data, sheet};
+use super::{chances, sheet, weapons};
 use crate::engine::rules::options::{RuleOption, Topic};
 use crate::engine::state::State;
 use crate::text::{capitalised, comma_list};
@@ -53,13 +53,29 @@ pub const OPTIONS: &[RuleOption] = &[
             ),
         ],
     },
+    RuleOption {
+        name: "book",
+        values: &[
+            (
+                "off",
+                "The book's further rolls for fumbles and backfires, and its rules for rank, PS and MD with a weapon, are left to the GM.",
+            ),
+            (
+                "on",
+                "The book's further rolls for fumbles and backfires, and its rules for rank, PS and MD with a weapon, are played.",
+            ),
+        ],
+    },
 ];
 
 const STRIKE_CHANCE: &str = "
     {combat}
     Strike chance is the weapon's base chance + MD + 4 x rank. With no rank, it is the base chance alone.
-    - Add 15 against the stunned or unconscious, 20 against the prone, and 10 against a figure with no FT.
-    - An attacker with no FT has -10.";
+    - In melee, add 15 against the stunned or unconscious, 20 against the prone, and 10 against a figure with no FT. An attacker with no FT has -10.
+    - A shot or throw has +10 against the stunned or unconscious, and -10 against the prone.
+    - Add 10 from the flank. From behind, add 30 in melee or 20 with a missile.
+    - Two weapons strike at -10 and -30, or at -10 each for the ambidextrous.
+    - A class B weapon in two hands, at rank 4, can strike up to three targets at -20 each.";
 
 const OPPOSED: &str = "
     A roll has the best quality that it earns:
@@ -98,7 +114,7 @@ const STANDARD_DEFENCE: &str = "
     Evading adds 10 + 4 x weapon rank in melee or 20 against missiles, and withdrawing adds 20.";
 
 const ANY_DEFENCE: &str = "
-    Shield values: main gauche and buckler 2, small round 3, large round 4, kite 5, tower 6. A shield is no use beside a two-handed weapon.
+    Shield values: main gauche and buckler 2, small round 3, large round 4, kite 5, tower 6. A shield is no use beside a two-handed weapon, nor a main gauche against missiles.
     The stunned and the unconscious have their magic alone.";
 
 const INITIATIVE: &str = "
@@ -123,13 +139,28 @@ const AIMED_BLOWS: &str = "
     A check succeeds on at most 70 + the figure + the difficulty, and fails on 100. At difficulty 0 or less it fails unrolled.";
 
 const DAMAGE: &str = "
-    Damage is d10 + the weapon's + any bonus, and at least 1.
+    Damage is d10 + the weapon's + any bonus, and at least 1. A weapon of either grip does 1 more in both hands. Unarmed it is -4, with +1 for every 3 full PS over 15.
     Armour reduces an FT hit, which cannot spill past the FT that remains. Someone with none left takes it on EN.
-    An EN hit ignores armour. An injury costs more EN, and tears 2 points off the armour.
+    An EN hit ignores armour. An injury costs more EN, and tears 2 points off the armour. It stays on the page until it is said to have mended.
     More than a third of full EN in one blow stuns. Recovery is d100 up to 2 x WP + FT: free at the end of that pulse, and after that an action.
     Someone struck down to EN 1, 2 or 3 must check EN x WP or pass out. At 0 a figure is unconscious, and below minus half of full EN, dead.
     An FT hit for more than full FT + EN leaves EN at -1, and for more than full FT + 1.5 x EN it kills.
-    Bleeding costs 1 a pulse. Spell damage ignores armour and never stuns.";
+    Anyone struck below EN 0 bleeds until stanched or healed to 0. Bleeding costs 1 a pulse, from FT and then from EN.";
+
+const MAGIC: &str = "
+    The prone cannot cast. A cast costs its FT even if it fails.
+    A roll within 15% of the chance has a double effect, and within 5% a triple.
+    - A double doubles one of damage, range and duration. A triple triples one, doubles two, or takes 20 off resistance.
+    A cast backfires if it fails by more than 30, or 40 after a longer preparation, and on 100 unless the chance is over 100.
+    A figure's own resistance is WP, with 20 more for a sentient who is no mage.
+    Spell damage ignores armour and never stuns.";
+
+const BOOK: &str = "
+    After a fumble, a d100 under the current IV ends the matter. Any other roll is read off the fumble table.
+    After a backfire, a d100 is read off the backfire table.
+    Damage is +1 for every 4 full ranks, or in melee for every 5 full PS over the weapon's minimum, whichever is more.
+    Each point of PS under the weapon's minimum is -1 damage, and each point of MD under it -5 to strike.
+    A main gauche ranks to 10 as a shield.";
 
 pub fn topics(state: &State) -> Vec<Topic> {
     let topic =
@@ -157,12 +188,15 @@ pub fn topics(state: &State) -> Vec<Topic> {
     ));
     topics.push(topic("Aimed blows", &[], &[AIMED_BLOWS, read_as]));
     topics.push(topic("Damage", &[], &[DAMAGE]));
+    topics.push(topic("Magic", &[], &[MAGIC]));
+    let book = if super::by_the_book(state) { BOOK } else { "" };
+    topics.push(topic("More of the book", &["book"], &["{book}", book]));
     let weapon = |own: &crate::engine::event::Defined| {
         let figures =
             comma_list(own.entries.iter().map(|entry| format!("{} {}", entry.key, entry.value)));
         (1, format!("{}: {figures}", capitalised(&sheet::label(&own.name))))
     };
-    let rules: Vec<(usize, String)> = data::defined(state).map(weapon).collect();
+    let rules: Vec<(usize, String)> = weapons::defined(state).map(weapon).collect();
     topics.extend((!rules.is_empty()).then_some(Topic {
         heading: "Our own weapons",
         rules,

@@ -1,7 +1,9 @@
 //! Pulses and initiative. The order is advice; the rule is one action a pulse.
 
+use super::weapons::Weapon;
 use super::wounds::{self, FREE_RECOVERY, STANCES};
-use super::{chances, sheet};
+use super::{chances, lasting, sheet};
+use crate::engine::dice::DiceNeeded;
 use crate::engine::event::{FigureId, Initiative, InitiativeSet, Resolved, Sum, TurnTaken};
 use crate::engine::rules::{Draft, turns};
 use crate::engine::state::{Figure, State};
@@ -98,12 +100,43 @@ pub fn end(draft: &mut Draft<'_>, next: Option<(FigureId, &Turn<'_>)>) -> Result
             draft.set_marker(id, FUMBLED_UNTIL, None)?;
         }
     }
+    lasting::run_down(draft, 1)?;
     turns::start_round(draft)
 }
 
 pub fn fumble(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     let next_pulse = draft.state.fight.as_ref().map(|fight| i64::from(fight.round) + 1);
     next_pulse.map_or(Ok(()), |until| draft.mark_number(id, FUMBLED_UNTIL, until))
+}
+
+/// The book's further roll, under the IV as the fumble has left it.
+pub fn roll_for_fumble(draft: &mut Draft<'_>, id: FigureId, weapon: &Weapon) -> Result<()> {
+    let figure = draft.figure(id)?;
+    let mut order = draft.state.fight.iter().flat_map(|fight| fight.order.iter());
+    let value = match order.find(|place| place.figure == id) {
+        Some(place) => {
+            let terms = place.working.terms.iter().filter(|term| term.name != "fumble");
+            Sum::of("current IV", "IV", terms.map(|term| term.value).sum())
+        }
+        None => {
+            let rank = sheet::rank(&figure, "weapon", &weapon.name);
+            let value = Sum {
+                name: "current IV".into(),
+                ..base_value(&figure, leadership(&draft.state, figure.foe))
+            };
+            value
+                .plus("weapon rank", rank.unwrap_or(0))
+                .plus("Warrior", rank.map_or(0, |_| figure.stat("warrior")))
+        }
+    }
+    .plus("fumble", -10);
+    let escapes = |roll: u32| i64::from(roll) < value.total;
+    let roll = draft
+        .graded(&figure, DiceNeeded::new(1, 100, "fumble"), &|roll| Some(escapes(roll).into()))?;
+    let result =
+        if escapes(roll) { "nothing more".into() } else { format!("{roll} on the fumble table") };
+    draft.emit(Resolved::new(id, "fumble").giving(&result, vec![value.rolled(roll)]));
+    Ok(())
 }
 
 pub fn is_fumbling(figure: &Figure) -> bool {
@@ -136,10 +169,14 @@ fn leadership(state: &State, foe: bool) -> i64 {
     fit.map(|figure| figure.stat("milsci")).max().unwrap_or(0)
 }
 
-fn initiative_value(draft: &mut Draft<'_>, figure: &Figure) -> Result<Sum> {
-    let value = Sum::of("IV", "AG", figure.stat("ag"))
+fn base_value(figure: &Figure, leadership: i64) -> Sum {
+    Sum::of("IV", "AG", figure.stat("ag"))
         .plus("PC", figure.stat("pc"))
-        .plus("MilSci", 2 * leadership(&draft.state, figure.foe));
+        .plus("MilSci", 2 * leadership)
+}
+
+fn initiative_value(draft: &mut Draft<'_>, figure: &Figure, leadership: i64) -> Result<Sum> {
+    let value = base_value(figure, leadership);
     let intention = intention(figure).unwrap_or("weapon");
     let (kind, which) = intention
         .split_once(':')
@@ -156,11 +193,11 @@ fn initiative_value(draft: &mut Draft<'_>, figure: &Figure) -> Result<Sum> {
 }
 
 pub fn initiative(draft: &mut Draft<'_>) -> Result<()> {
-    let mut order = Vec::new();
+    let (mut order, leaders) = (Vec::new(), [false, true].map(|foe| leadership(&draft.state, foe)));
     for &id in &turns::require_fight(draft)?.figures {
         let figure = draft.figure(id)?;
         if turns::can_act(&draft.state, &figure) {
-            let working = initiative_value(draft, &figure)?;
+            let working = initiative_value(draft, &figure, leaders[usize::from(figure.foe)])?;
             let working =
                 if figure.is("stunned") { working.reading("stunned, so last") } else { working };
             order.push(Initiative { figure: id, working });

@@ -53,6 +53,10 @@ pub fn quality(natural: u32, less: i64, chance: i64, nearest: bool) -> i64 {
     best.map_or(0, |(quality, ..)| quality)
 }
 
+pub fn name(quality: i64) -> String {
+    if quality == 0 { "failure".into() } else { format!("quality {quality}") }
+}
+
 pub fn is_fumble(natural: u32, rank: i64, at: bool) -> bool {
     i64::from(natural) + i64::from(at) > 90 + rank
 }

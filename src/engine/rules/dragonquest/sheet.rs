@@ -1,16 +1,19 @@
 //! What a sheet may say, and what follows from it.
 
-use super::data::{self, ARMOUR, SHIELDS, UNARMED, Weapon};
-use super::{pulse, wounds};
+use super::data::{self, ARMOUR, OLDEST_ARMOUR, SHIELDS};
+use super::weapons::{self, Hands, UNARMED, Weapon, weapon_names};
+use super::{lasting, magic, pulse, wounds};
 use crate::engine::event::{FigureId, Value};
 use crate::engine::rules::Draft;
-use crate::engine::rules::sheet::{ANY, Field, Kind, Line, NOT_NEGATIVE, exact_key, own_name};
+use crate::engine::rules::sheet::{
+    self, ANY, Field, Kind, Line, NOT_NEGATIVE, exact_key, own_name,
+};
 use crate::engine::state::{Figure, State};
 use crate::error::{Result, refuse};
 use crate::text::{Word, and_list, capitalised, names};
 
 pub const CHARACTERISTICS: [&str; 8] = ["ps", "md", "ag", "ma", "wp", "en", "ft", "pc"];
-const OTHERS: [&str; 8] = [
+const OTHERS: [&str; 12] = [
     "armour",
     "magic-defence",
     "strike-bonus",
@@ -19,11 +22,16 @@ const OTHERS: [&str; 8] = [
     "milsci",
     "assassin",
     "legs",
+    "resistance",
+    "sentient",
+    "mage",
+    "ambidextrous",
 ];
 pub const RANKED: [&str; 5] = ["weapon", "shield", "spell", "talent", "skill"];
 
 // Markers.
 pub const IN_HAND: &str = "in-hand";
+pub const BOTH_HANDS: &str = "both-hands";
 pub const ARMOUR_LOST: &str = "armour-lost";
 
 pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
@@ -33,23 +41,24 @@ pub fn keys() -> impl Iterator<Item = &'static str> + Clone {
 pub fn field(typed: &str, state: &State) -> Result<Field> {
     let Some((kind, name)) = typed.split_once(':') else {
         let key = exact_key(&typed.replace("defense", "defence"), keys()).map(Word::from).map_err(
-            |error| match exact_key(typed, data::weapon_names(state)) {
+            |error| match exact_key(typed, weapon_names(state)) {
                 Ok(weapon) => error.hint(format!("did you mean weapon:{weapon}=RANK?")),
                 Err(_) => error,
             },
         )?;
         let kind = match key.as_str() {
             "en" | "ft" => Kind::Pool(1),
-            "armour" => Kind::NumberOr(ARMOUR.iter().map(|(name, _)| *name).collect()),
-            "magic-defence" | "strike-bonus" | "damage-bonus" => ANY,
+            "armour" => Kind::Read(armour),
+            "sentient" | "mage" | "ambidextrous" => sheet::YES_OR_NO,
+            "magic-defence" | "strike-bonus" | "damage-bonus" | "resistance" => ANY,
             _ => NOT_NEGATIVE,
         };
         return Ok(Field { key, kind });
     };
-    let kind = exact_key(kind, RANKED.into_iter())?;
+    let kind = exact_key(kind, RANKED.into_iter().chain(magic::FIGURES))?;
     let name: Word = match kind {
-        "weapon" => exact_key(name, data::weapon_names(state)).map(Word::from).map_err(|_| {
-            let guess = names::nearest(name, data::weapon_names(state))
+        "weapon" => exact_key(name, weapon_names(state)).map(Word::from).map_err(|_| {
+            let guess = names::nearest(name, weapon_names(state))
                 .map(|near| format!("did you mean {near}? If not, "));
             let define = "define it with `rollbook weapon define NAME base=N damage=N class=B`";
             names::unknown("weapon", name, []).hint(guess.unwrap_or_default() + define)
@@ -65,10 +74,27 @@ pub fn field(typed: &str, state: &State) -> Result<Field> {
         }
         _ => own_name(name)?,
     };
-    Ok(Field {
-        key: format!("{kind}:{name}").into(),
-        kind: if kind == "shield" { Kind::Number(0..=5) } else { NOT_NEGATIVE },
-    })
+    let takes = match kind {
+        "shield" => Kind::Number(0..=best_shield_rank(state, &name) as i32),
+        "chance" => ANY,
+        "resist" => Kind::Read(magic::resistance),
+        "damage" => sheet::DICE,
+        "lasts" => Kind::Read(|typed| lasting::pulses(typed).map(Value::Number)),
+        _ => NOT_NEGATIVE,
+    };
+    Ok(Field { key: format!("{kind}:{name}").into(), kind: takes })
+}
+
+fn armour(typed: &str) -> Result<Value> {
+    if !typed.starts_with(char::is_alphabetic) {
+        return sheet::within(typed, &(0..=crate::limits::NUMBER)).map(Value::Number);
+    }
+    let among = |count| names::choose("value", typed, ARMOUR[..count].iter().map(|kind| kind.0));
+    among(OLDEST_ARMOUR).or_else(|_| among(ARMOUR.len())).map(Value::from)
+}
+
+pub fn best_shield_rank(state: &State, shield: &str) -> i64 {
+    if shield == "main-gauche" && super::by_the_book(state) { 10 } else { 5 }
 }
 
 pub fn complete(lines: &mut Vec<Line>) -> Option<String> {
@@ -127,14 +153,17 @@ pub fn held_name(figure: &Figure) -> &str {
 }
 
 pub fn in_hand(state: &State, figure: &Figure) -> Result<Weapon> {
-    data::weapon(state, held_name(figure))
+    let weapon = weapons::weapon(state, held_name(figure))?;
+    let gripped = weapon.hands == Hands::Either && figure.marker(BOTH_HANDS).is_some();
+    Ok(Weapon { gripped, ..weapon })
 }
 
-pub fn take_in_hand(draft: &mut Draft<'_>, id: FigureId, weapon: &str) -> Result<()> {
-    if held_name(&*draft.figure(id)?) == weapon {
+pub fn take_in_hand(draft: &mut Draft<'_>, id: FigureId, weapon: &Weapon) -> Result<()> {
+    draft.set_marker(id, BOTH_HANDS, weapon.gripped.then_some(Value::Number(1)))?;
+    if held_name(&*draft.figure(id)?) == weapon.name {
         Ok(())
     } else {
-        draft.set_marker(id, IN_HAND, Some(weapon.into()))
+        draft.set_marker(id, IN_HAND, Some(weapon.name.as_str().into()))
     }
 }
 
@@ -150,6 +179,7 @@ pub fn label(key: &str) -> String {
     match key.split_once(':') {
         _ if CHARACTERISTICS.contains(&key) => key.to_uppercase(),
         _ if key == "milsci" => "Military Scientist".into(),
+        Some(("ft", name)) => format!("FT: {}", name.replace('-', " ")),
         Some((kind, name)) => format!("{}: {}", capitalised(kind), name.replace('-', " ")),
         None if OTHERS.contains(&key) => capitalised(&key.replace('-', " ")),
         None => key.replace('-', " "),
@@ -174,8 +204,7 @@ pub fn remarks(figure: &Figure) -> Vec<String> {
         true => "armour damaged".into(),
         false => format!("armour damaged (protection {})", protection(figure)),
     }));
-    let injuries =
-        figure.markers.iter().filter_map(|marker| marker.key.strip_prefix(wounds::INJURY));
-    remarks.extend(injuries.map(|place| format!("injured ({place})")));
+    remarks.extend(wounds::injuries(figure).map(|place| format!("injured ({place})")));
+    remarks.extend(lasting::remarks(figure));
     remarks
 }

@@ -1,27 +1,31 @@
 //! The game's commands as they are typed.
 
 use super::moves::ACTIVITIES;
-use super::{aimed, data, magic, sheet};
+use super::{aimed, lasting, magic, sheet, weapons, wounds};
 use crate::engine::rules::described::Takes::*;
 use crate::engine::rules::described::*;
 use crate::engine::rules::{sheet::own_name, turns::Noted};
 use crate::engine::state::{self, State};
 use crate::error::{Result, refuse};
 use crate::text::{Word, names};
+use serde_json::{Value, json};
 
 const ATTACK: &str = "Strike or shoot\n\n\
     Dice, in order: attack d100, defence d100, damage d10, injury d100 and its own roll, the EN \
-    check, the aimed blow's check, stun recovery. On the attacker's own turn, the target's name \
-    alone will do.";
+    check, the aimed blow's check, stun recovery, and by the book a fumble's d100; then the same for \
+    each further blow. On the attacker's own turn, the target's name alone will do.";
 const CAST: &str = "Cast a spell; its figures are remembered for next time\n\n\
-    Dice, in order: the cast d100, a d100 for each target's resistance, the damage.";
+    Dice, in order: the cast d100, a d100 for each target's resistance, the damage. By the book, a \
+    backfire takes a d100.";
 const DEFINE: &str = "weapon define claw base=45 damage=2 class=B";
 
 #[rustfmt::skip]
 pub fn moves() -> Vec<Described> {
     let (played, gm) = (Described::played, Described::gm);
     let patient = [word("name", "NAME", Figure), word("amount", "N", Amount)];
-    let figures = "base=N damage=N class=A|B|C|none, and perhaps hands=2 or ranged=yes";
+    let resist = Read(|typed| magic::resistance(typed).map(|chance| json!(chance)), &[]);
+    let lasts = Read(|typed| lasting::pulses(typed).map(Value::from), &[]);
+    let figures = "base=N damage=N class=A|B|C|none, and perhaps hands=2|1-2, ranged=yes, thrown=yes, ps=N or md=N";
     let define = gm("define", DEFINE, "Define a weapon, claw or bite").taking([
         word("name", "TITLE", Named("title")),
         Argument { help: figures, many: true, ..word("figures", "FIGURE=VALUE", Pair) },
@@ -34,6 +38,12 @@ pub fn moves() -> Vec<Described> {
             flag("defence_mod", "-D --defence-mod N", Number, "A change to the defence, from the GM").alias("defense-mod").or("0").gm_only(),
             flag("aimed", "-a --aimed INTENT", Named("intent"), "knock-out, disarm, trip, or any other aim for the GM to judge"),
             flag("pull", "-p --pull", Nothing, "An assassin's knock-out does at most 1 effective damage"),
+            flag("second", "--second WEAPON", Named("weapon"), "Strike with this too: -10 and -30, or -10 each if ambidextrous"),
+            flag("also", "--also TARGET", Figure, "Another target: of the second weapon, or at -20 each of a two-handed B weapon at rank 4").many(),
+            flag("both_hands", "--both-hands", Nothing, "Hold a weapon of either grip in both hands, for +1 damage").alias("two-handed"),
+            flag("throw", "--throw", Nothing, "Throw the weapon").alias("thrown"),
+            Argument { excludes: Some("rear"), ..flag("flank", "--flank", Nothing, "From the flank: +10") },
+            flag("rear", "--rear", Nothing, "From behind: +30, or +20 with a missile"),
         ]).taking(Noted::flags()).taking([
             Argument { needs: Some("dealt"), ..flag("en", "--en", Nothing, "From notes: the damage dealt was to EN").gm_only() },
         ]),
@@ -48,8 +58,11 @@ pub fn moves() -> Vec<Described> {
             word("targets", "TARGET", Figure).many(),
             flag("chance", "-c --chance N", Number, "The cast chance"),
             flag("ft", "-f --ft N", Amount, "The FT that it costs"),
-            flag("resist", "-r --resist N", Number, "Each target's chance to resist"),
+            flag("resist", "-r --resist CHANCE", resist, "Each target's chance to resist, or own for their own resistance"),
             flag("damage", "-x --damage EXPR", Text, "The damage to FT, such as D+4"),
+            flag("lasts", "--lasts PULSES", lasts, "How long it lasts: pulses, or a time such as 10m"),
+            flag("long", "--long", Nothing, "After a longer preparation: it backfires only on failing by more than 40"),
+            flag("effect", "--effect EFFECT", OneOf(&magic::EFFECTS), "What a double or triple goes to; give two for a triple to double both").many(),
         ]),
         played("intend", "intend Orrin spell ember", "Say what a figure means to do, for initiative").taking([
             Argument { help: "weapon, spell, talent, skill, trigger or other", ..word("activity", "ACTIVITY", OneOf(&ACTIVITIES)) },
@@ -75,6 +88,11 @@ pub fn moves() -> Vec<Described> {
             why("The means"),
         ]),
         gm("rest", "rest", "Give back all FT, by default to the whole party").taking([word("names", "NAME", Figure).many()]),
+        gm("mend", "mend Kel ribs", "Say that an injury has mended, or all of them").taking([
+            word("name", "NAME", Figure),
+            word("injury", "INJURY", Named("injury")).required(false),
+        ]),
+        time("Let time go by, so that spells run out"),
         Described { inner: vec![define], ..gm("weapon", DEFINE, "Define a weapon, claw or bite of the table's own") },
     ]
 }
@@ -83,13 +101,16 @@ pub fn find(kind: &str, typed: &str, fields: &Fields, state: &State) -> Result<W
     let (id, activity) = (figure_in(fields, "name"), activity(fields));
     match kind {
         "title" => own_name(typed),
+        "injury" => {
+            names::choose(kind, typed, wounds::injuries(&*state.figure(id)?)).map(Word::from)
+        }
         "intent" => aimed::intent(typed).map(Word::from),
         "characteristic" => names::choose(kind, typed, sheet::CHARACTERISTICS).map(Word::from),
         "spell" => magic::find_spell(&*state.figure(id)?, typed, fields.contains_key("chance")),
         "activity" if activity != "weapon" => {
             sheet::known_or_new(activity, typed, &ranked(&*state.figure(id)?, activity))
         }
-        _ => data::find_weapon(state, id, typed),
+        _ => weapons::find_weapon(state, id, typed),
     }
 }
 
@@ -103,11 +124,14 @@ fn ranked<'a>(figure: &'a state::Figure, kind: &'a str) -> Vec<&'a str> {
 
 pub fn offer<'a>(kind: &'a str, figure: &'a state::Figure) -> Vec<&'a str> {
     match kind {
+        "injury" => wounds::injuries(figure).collect(),
         "intent" => aimed::NAMES.into(),
         "characteristic" => sheet::CHARACTERISTICS.into(),
         "spell" => magic::known_spells(figure),
         "activity" => sheet::RANKED.iter().flat_map(|kind| ranked(figure, kind)).collect(),
-        "weapon" => [ranked(figure, kind), vec![sheet::held_name(figure), data::UNARMED]].concat(),
+        "weapon" => {
+            [ranked(figure, kind), vec![sheet::held_name(figure), weapons::UNARMED]].concat()
+        }
         _ => Vec::new(),
     }
 }

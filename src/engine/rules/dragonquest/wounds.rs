@@ -1,8 +1,8 @@
 //! Damage to FT and EN, injuries, and the conditions that follow.
 
-use super::chances;
 use super::data::{Also, Class, INJURIES};
 use super::sheet::{self, ARMOUR_LOST};
+use super::{chances, lasting};
 use crate::engine::dice::DiceNeeded;
 use crate::engine::event::{FigureId, Injured, Resolved, Sum, Value};
 use crate::engine::rules::Draft;
@@ -26,8 +26,10 @@ pub const CONDITIONS: &[&str] = &[
 // Markers.
 pub const FREE_RECOVERY: &str = "free-recovery";
 /// Followed by the place.
-pub const INJURY: &str = "injury:";
+const INJURY: &str = "injury:";
 const BLEEDS_EN: &str = "bleeds-en";
+/// The bleeding has no cause but negative EN.
+const BLEEDS_BELOW_ZERO: &str = "bleeds-below-zero";
 
 /// A blow that has landed, before armour.
 pub struct Hit {
@@ -121,6 +123,11 @@ pub fn strike(draft: &mut Draft<'_>, id: FigureId, hit: Hit) -> Result<i64> {
             inflict(draft, id, "unconscious")?;
         }
     }
+    let bleeds = draft.figure(id)?.first_of(&["bleeding", "dead"]).is_none();
+    if lost_en && en < 0 && bleeds && super::is_corrected(draft) {
+        inflict(draft, id, "bleeding")?;
+        draft.set_marker(id, BLEEDS_BELOW_ZERO, Some(Value::Number(1)))?;
+    }
     if hit.stuns && 3 * effective > full_en {
         inflict(draft, id, "stunned")?;
     }
@@ -166,6 +173,7 @@ fn injury_effect(draft: &mut Draft<'_>, target: &Figure, also: Also) -> Result<(
         Also::Prone => &["prone"],
         Also::ProneAndUnconscious => &["prone", "unconscious"],
         Also::Bleeds(pool) => {
+            draft.set_marker(id, BLEEDS_BELOW_ZERO, None)?;
             if pool == "en" {
                 draft.set_marker(id, BLEEDS_EN, Some(Value::Number(1)))?;
             }
@@ -225,14 +233,37 @@ pub fn inflict(draft: &mut Draft<'_>, id: FigureId, condition: &str) -> Result<(
 pub fn lift(draft: &mut Draft<'_>, id: FigureId, condition: &str) -> Result<()> {
     match condition {
         "stunned" => draft.set_marker(id, FREE_RECOVERY, None)?,
-        "bleeding" => draft.set_marker(id, BLEEDS_EN, None)?,
-        _ => {}
+        "bleeding" => {
+            draft.clear_markers(id, |key| [BLEEDS_EN, BLEEDS_BELOW_ZERO].contains(&key))?
+        }
+        _ => lasting::forget(draft, id, condition)?,
     }
     draft.set_condition(id, condition, false)
 }
 
+/// EN 0 is stable, unless a wound bleeds too.
+pub fn stabilise(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    let figure = draft.figure(id)?;
+    let stable = figure.now("en") >= 0 && figure.marker(BLEEDS_BELOW_ZERO).is_some();
+    if stable { lift(draft, id, "bleeding") } else { Ok(()) }
+}
+
+pub fn injuries(figure: &Figure) -> impl Iterator<Item = &str> {
+    figure.markers.iter().filter_map(|marker| marker.key.strip_prefix(INJURY))
+}
+
+/// Takes one injury off a figure's page, or all of them.
+pub fn forget_injuries(draft: &mut Draft<'_>, id: FigureId, only: Option<&str>) -> Result<()> {
+    let is_it = |place| only.is_none_or(|only| only == place);
+    let held = draft.figure(id)?;
+    injuries(&held)
+        .filter(|place| is_it(*place))
+        .try_for_each(|place| draft.set_marker(id, &format!("{INJURY}{place}"), None))
+}
+
 /// A pulse's bleeding: 1 from FT, or from EN if the wound says so or no FT is left.
 pub fn bleed(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    stabilise(draft, id)?;
     let figure = draft.figure(id)?;
     if !figure.is("bleeding") {
         return Ok(());

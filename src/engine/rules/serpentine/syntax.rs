@@ -7,9 +7,8 @@ use crate::engine::rules::described::Takes::*;
 use crate::engine::rules::described::*;
 use crate::engine::rules::turns::Noted;
 use crate::engine::state::{self, State};
-use crate::error::{Result, refuse};
-use crate::limits;
-use crate::text::{self, Word, names, number};
+use crate::error::Result;
+use crate::text::{Word, names};
 use serde_json::{Value, json};
 
 const ATTACK: &str = "Attack with Warfare, Sway or Sorcery\n\n\
@@ -24,8 +23,6 @@ pub fn moves() -> Vec<Described> {
     let spend = |help| flag("spend", "-s --spend N", Amount, help).first();
     let means = Read(|typed| names::choose("attack", typed, MEANS).map(Value::from), &MEANS);
     let band = Read(|typed| range::parse(typed).map(|band| json!(band)), &range::NAMES);
-    let time = Argument { help: "Such as 3h, 90m or 2d", ..word("minutes", "TIME", Read(minutes, &[])) };
-    let pass = gm("pass", "time pass 3h", "Let time go by").taking([time]);
     vec![
         played("attack", "attack Isaura thug2 --spend 2", ATTACK).alias("a").rolling().first().taking([
             target,
@@ -73,23 +70,8 @@ pub fn moves() -> Vec<Described> {
             word("name", "NAME", Figure),
             flag("round", "-r --round", Nothing, "Close this round early, and have them open the next").gm_only(),
         ]),
-        Described { inner: vec![pass], ..gm("time", "time pass 3h", "Let time go by, so that the unstabilized bleed") },
+        time("Let time go by, so that the unstabilized bleed"),
     ]
-}
-
-fn minutes(typed: &str) -> Result<Value> {
-    let (digits, unit) =
-        typed.split_at(typed.find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.len()));
-    let units = [("minutes", 1), ("mins", 1), ("hours", 60), ("hrs", 60), ("days", 1440)];
-    match (number(digits), names::find("unit", unit, &units)) {
-        (Ok(count @ 1..), Ok(each)) if count <= limits::NUMBER / each => Ok((count * each).into()),
-        (Ok(1..), Ok(_)) => {
-            refuse!("{typed} is past the limit of 1,000,000 minutes"; "pass less time")
-        }
-        _ => {
-            refuse!("\"{}\" is not a length of time", text::excerpt(typed, 30); "write it as 3h, 90m or 2d")
-        }
-    }
 }
 
 pub fn find(kind: &str, typed: &str, fields: &Fields, state: &State) -> Result<Word> {

@@ -1,0 +1,87 @@
+//! Spells that last: each shows on its target as a condition, and runs down with the pulses.
+
+use super::wounds;
+use crate::engine::event::{FigureId, TimePassed};
+use crate::engine::rules::{Draft, described, sheet};
+use crate::engine::state::Figure;
+use crate::error::{Result, refuse};
+use crate::limits;
+use crate::text::count;
+
+/// A pulse is five seconds.
+const A_MINUTE: i64 = 12;
+/// The condition is this and the spell's name, and so is the marker that counts its pulses.
+const UNDER: &str = "under-";
+
+/// A number of pulses, or a time such as 10m.
+pub fn pulses(typed: &str) -> Result<i32> {
+    match typed.trim().ends_with(char::is_alphabetic) {
+        true => match described::minutes(typed.trim())? * A_MINUTE as i32 {
+            pulses @ ..=limits::NUMBER => Ok(pulses),
+            _ => {
+                refuse!("{typed} is past the limit of 1,000,000 pulses"; "mark it with `rollbook condition` instead")
+            }
+        },
+        false => sheet::within(typed, &(0..=limits::NUMBER)),
+    }
+}
+
+fn running(figure: &Figure) -> impl Iterator<Item = (&str, i64)> {
+    let spells = figure.markers.iter().filter(|marker| marker.key.starts_with(UNDER));
+    spells.filter_map(|marker| Some((marker.key.as_str(), marker.value.number()?)))
+}
+
+pub fn begin(draft: &mut Draft<'_>, id: FigureId, spell: &str, pulses: i64) -> Result<()> {
+    let (figure, condition) = (draft.figure(id)?, format!("{UNDER}{spell}"));
+    if figure.is("dead") {
+        return Ok(());
+    }
+    draft.mark_number(id, &condition, pulses.max(figure.marker_number(&condition).unwrap_or(0)))?;
+    draft.set_condition(id, &condition, true)
+}
+
+/// Stops the count of a spell whose condition is being lifted.
+pub fn forget(draft: &mut Draft<'_>, id: FigureId, condition: &str) -> Result<()> {
+    if condition.starts_with(UNDER) { draft.set_marker(id, condition, None) } else { Ok(()) }
+}
+
+pub fn run_down(draft: &mut Draft<'_>, pulses: i64) -> Result<()> {
+    let under = draft.state.all_figures().filter(|figure| running(figure).next().is_some());
+    for id in under.map(|figure| figure.id).collect::<Vec<_>>() {
+        for (condition, left) in running(&*draft.figure(id)?) {
+            match left - pulses {
+                ..=0 => wounds::lift(draft, id, condition)?,
+                left => draft.mark_number(id, condition, left)?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Pulses are counted only in a fight, so a spell with under a minute left ends with it.
+pub fn leave_fight(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
+    let figure = draft.figure(id)?;
+    let mut brief = running(&figure).filter(|(_, left)| *left < A_MINUTE);
+    brief.try_for_each(|(condition, _)| wounds::lift(draft, id, condition))
+}
+
+pub fn pass_time(draft: &mut Draft<'_>, minutes: i32) -> Result<()> {
+    draft.emit(TimePassed { minutes });
+    let bleeding = draft.state.at_table().filter(|figure| figure.is("bleeding"));
+    let notice = |figure: &Figure| {
+        format!("{} is still bleeding, which only a fight's pulses count.", figure.name)
+    };
+    draft.notices.extend(bleeding.map(notice));
+    run_down(draft, i64::from(minutes).max(0) * A_MINUTE)
+}
+
+pub fn remarks(figure: &Figure) -> impl Iterator<Item = String> {
+    running(figure).map(|(condition, left)| {
+        let left = if left < 5 * A_MINUTE {
+            count(left, "pulse")
+        } else {
+            count(left / A_MINUTE, "minute")
+        };
+        format!("{} ends in {left}", condition[UNDER.len()..].replace('-', " "))
+    })
+}

@@ -1,0 +1,7 @@
+//! The games' rules, against the engine alone. Expected values are worked out from the rules.
+//! `src/lib.rs` takes these in as unit tests, since the library makes nothing public.
+
+mod dragonquest;
+mod reading;
+mod serpentine;
+mod table;
