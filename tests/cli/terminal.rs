@@ -87,7 +87,7 @@ fn with_no_arguments_it_says_where_things_stand() {
     has(&Table::empty().ok(""), "rollbook init TITLE");
     has(&Table::new("generic", "").ok(""), "rollbook player add");
     let open = Table::new("generic", "character add Kel\nnight start\nfight start Quay").ok("");
-    has(&open, "the night of 3 Mar 2015. Fight F1: Quay. Tokens: 0. Round 1. Next: Kel.");
+    has(&open, "the night of 3 Mar 2015. Fight F1: Quay. Round 1. Next: Kel.");
     has(&open, "rollbook night end");
 }
 

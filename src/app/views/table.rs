@@ -115,7 +115,13 @@ pub fn whereabouts(state: &State) -> String {
         .as_ref()
         .map(|fight| sentence(format!(" Fight F{}: {}", fight.number, fight.title)))
         .unwrap_or_default();
-    format!("{}: {night}.{scene}{fight} Tokens: {}.", state.campaign.title, state.tokens)
+    let tokens = shows_tokens(state).then(|| format!(" Tokens: {}.", state.tokens));
+    format!("{}: {night}.{scene}{fight}{}", state.campaign.title, tokens.unwrap_or_default())
+}
+
+/// A game with no tokens of its own shows the bowl only while the GM has put some in it.
+pub fn shows_tokens(state: &State) -> bool {
+    state.tokens != 0 || rules::of(state).has_tokens()
 }
 
 /// Each figure's tracks and conditions, and with `in_full` every other pool.

@@ -63,7 +63,7 @@ impl Play {
             });
         }
         while self.one_line(shell, &mut editor)? {}
-        let lines: Vec<&str> = editor.history().iter().map(String::as_str).collect();
+        let lines: Vec<&str> = editor.history().into_iter().map(String::as_str).collect();
         if shell.app.writer()?.log().seed()?.is_some() {
             // History is a convenience, and no reason to fail a night that is safely logged.
             let _ = shell
@@ -180,7 +180,8 @@ fn prompt(state: &State) -> String {
     let round = table::round(state).map(|round| round.to_lowercase());
     let turn =
         turns::whose_turn(state).map(|figure| format!("{}'s turn", excerpt(&figure.name, 20)));
-    let parts = [night].into_iter().chain(round).chain(turn).chain([count(state.tokens, "token")]);
+    let tokens = table::shows_tokens(state).then(|| count(state.tokens, "token"));
+    let parts = [night].into_iter().chain(round).chain(turn).chain(tokens);
     format!("{}> ", printable(&crate::text::comma_list(parts)))
 }
 

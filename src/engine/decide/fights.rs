@@ -56,12 +56,8 @@ pub fn start(draft: &mut Draft<'_>, start: &FightStart) -> Result<()> {
         named = draft.party_here()?;
         named.extend(draft.state.foes().filter(|foe| !is_beaten(draft, foe)).map(|foe| foe.id));
     }
-    let mut figures = Vec::new();
-    for id in named {
-        if !figures.contains(&id) {
-            figures.push(id);
-        }
-    }
+    let mut seen = std::collections::HashSet::new();
+    let figures = named.into_iter().filter(|&id| seen.insert(id)).collect();
     draft.emit(FightStarted { fight: start.fight, title: start.title.clone(), figures });
     Ok(())
 }
@@ -93,7 +89,7 @@ pub fn leave(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
 
 /// Takes a figure out of the open fight, if it is in one.
 pub fn withdraw(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
-    if draft.state.fighters().any(|figure| figure.id == id) {
+    if draft.state.is_fighting(id) {
         draft.rules.leave_fight(draft, id)?;
         draft.emit(FightLeft { figure: id });
     }

@@ -24,9 +24,7 @@ fn require_free_player_name(draft: &Draft<'_>, name: &str, except: PlayerId) -> 
 }
 
 fn require_free_figure_name(draft: &Draft<'_>, name: &str, except: FigureId) -> Result<()> {
-    let name = names::fold(name);
-    let mut others = draft.state.all_figures().filter(|figure| figure.id != except);
-    match others.find(|figure| names::fold(&figure.name) == name) {
+    match draft.state.figures.called(name).filter(|figure| figure.id != except) {
         Some(other) if other.foe => refuse!(
             "{} is already at the table", other.name;
             "choose another name, or add numbered copies with --count N"

@@ -121,6 +121,7 @@ pub fn condition(
     let name = &figure.name;
     match (change, figure.is(condition)) {
         (Toggle::Add, true) => draft.notices.push(format!("{name} is already {condition}.")),
+        (Toggle::Remove, false) if rules.lift(draft, &figure, condition)? => {}
         (Toggle::Remove, false) => {
             refuse!("{name} is not {condition}"; "see `rollbook status {}`", quoted(name))
         }

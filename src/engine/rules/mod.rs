@@ -184,6 +184,11 @@ pub trait RuleSet: Sync {
 
     // Pools and conditions.
 
+    /// Whether the rules give tokens out. In any game the GM may.
+    fn has_tokens(&self) -> bool {
+        false
+    }
+
     /// The pools that measure how hurt a figure is. Empty means all of them.
     fn tracks(&self) -> &'static [&'static str] {
         &[]
@@ -222,6 +227,11 @@ pub trait RuleSet: Sync {
         on: bool,
     ) -> Result<()> {
         draft.set_condition(figure, name, on)
+    }
+
+    /// Lifts a penalty that shows among the remarks, if the figure has one of this name.
+    fn lift(&self, _draft: &mut Draft<'_>, _figure: &Figure, _name: &str) -> Result<bool> {
+        Ok(false)
     }
 
     /// A condition that a figure's pools call for and it lacks, or the reverse.

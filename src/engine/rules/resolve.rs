@@ -2,7 +2,7 @@
 
 use super::described::{Argument, Described, Fields, Takes};
 use super::{Move, RuleSet, sheet, turns};
-use crate::engine::state::State;
+use crate::engine::state::{Figure, State};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{self, comma_list};
 use serde_json::{Value, json};
@@ -53,24 +53,30 @@ pub fn resolve(
     serde_json::from_value(declared).map_err(|cause| Error::new(cause.to_string()))
 }
 
+/// Who makes a move that names nobody. `example` is that move with a name.
+pub fn assumed_actor<'s>(state: &'s State, example: &str) -> Result<&'s Figure> {
+    turns::next_to_act(state).ok_or_else(|| {
+        let (who, kind) = match example.starts_with("attack") {
+            true => ("attacker", ErrorKind::Refused),
+            false => ("one who acts", ErrorKind::Usage),
+        };
+        let error = format!("it is not plain whose turn it is, so the {who} must be named");
+        let hint = format!("give the name first, as in `rollbook {example}`");
+        Error::new(error).hint(hint).of_kind(kind)
+    })
+}
+
 /// Where the first word is not the actor, moves the words along and puts the actor first.
 fn assume_actor(described: &Described, given: &mut [Vec<String>], state: &State) -> Result<()> {
     let places: Vec<&Argument> = described.arguments.iter().filter(|a| a.long.is_none()).collect();
-    let (words, actor) = (given[..places.len()].concat(), turns::whose_turn(state));
+    let words = given[..places.len()].concat();
     let has_room = words.len() < places.len() || places.iter().any(|place| place.many);
     let too_few = words.len() < places.iter().filter(|place| place.required).count();
-    if !(too_few || has_room && actor.is_some() && state.find_figure(&words[0]).is_err()) {
+    let names_nobody = || state.find_figure(&words[0]).is_err();
+    if !(too_few || has_room && names_nobody() && turns::next_to_act(state).is_some()) {
         return Ok(());
     }
-    let Some(actor) = actor else {
-        let (who, kind) = match described.name {
-            "attack" => ("attacker", ErrorKind::Refused),
-            _ => ("one who acts", ErrorKind::Usage),
-        };
-        let error = format!("it is not plain whose turn it is, so the {who} must be named");
-        let hint = format!("give the name first, as in `rollbook {}`", described.example);
-        return Err(Error::new(error).hint(hint).of_kind(kind));
-    };
+    let actor = assumed_actor(state, described.example)?;
     let mut words = std::iter::once(actor.name.to_string()).chain(words);
     for (place, given) in places.iter().zip(given) {
         *given = words.by_ref().take(if place.many { usize::MAX } else { 1 }).collect();

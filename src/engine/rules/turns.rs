@@ -6,25 +6,41 @@ use crate::engine::event::{FightJoined, FigureId, RoundStarted};
 use crate::engine::state::{Fight, Figure, State};
 use crate::error::{Error, Result, refuse};
 use crate::text::{and_list, capitalised, words::quoted};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub fn can_act(state: &State, figure: &Figure) -> bool {
     !figure.retired && figure.first_of(super::of(state).down()).is_none()
 }
 
+/// How many of those yet to act are named, when there are at least two more.
+const NAMED: usize = 4;
+
 /// Those who can act and have not, in the order of initiative if there is one.
 pub fn waiting(state: &State) -> Vec<&Figure> {
     let Some(fight) = &state.fight else { return Vec::new() };
-    let mut waiting: Vec<&Figure> =
-        state.fighters().filter(|f| !fight.acted.contains(&f.id) && can_act(state, f)).collect();
-    waiting.sort_by_key(|f| {
-        fight.order.iter().position(|place| place.figure == f.id).unwrap_or(usize::MAX)
-    });
-    waiting
+    let mut left: HashSet<FigureId> = fight.figures.iter().copied().collect();
+    for id in &fight.acted {
+        left.remove(id);
+    }
+    let ordered = fight.order.iter().map(|place| &place.figure).chain(&fight.figures);
+    let figures = ordered.filter(|id| left.remove(id)).filter_map(|&id| state.get(id));
+    figures.filter(|figure| can_act(state, figure)).collect()
+}
+
+/// The figure, if it is one of those `waiting`.
+pub fn if_waiting(state: &State, id: FigureId) -> Option<&Figure> {
+    let figure = state.get(id).filter(|figure| can_act(state, figure))?;
+    (!has_acted(state, id) && state.is_fighting(id)).then_some(figure)
 }
 
 pub fn round_is_over(state: &State) -> bool {
-    state.fight.as_ref().is_some_and(|fight| !fight.acted.is_empty()) && waiting(state).is_empty()
+    let Some(fight) = &state.fight else { return false };
+    let Some(last) = fight.acted.last() else { return false };
+    // Every turn asks this, and in a crowd a neighbour of the last to act is likely to be waiting.
+    let at = fight.figures.iter().position(|id| id == last).unwrap_or(0);
+    let outward = (0..fight.figures.len()).flat_map(|far| [at + far, at.wrapping_sub(far + 1)]);
+    outward.filter_map(|at| fight.figures.get(at)).all(|&id| if_waiting(state, id).is_none())
 }
 
 /// Whose turn it plainly is: the one picked, the last one left, or the first by initiative.
@@ -34,6 +50,23 @@ pub fn whose_turn(state: &State) -> Option<&Figure> {
     let picked = waiting.iter().find(|figure| Some(figure.id) == fight.next);
     let plain = waiting.first().filter(|_| waiting.len() == 1 || !fight.order.is_empty());
     picked.or(plain).copied()
+}
+
+/// As `whose_turn`, or once all have acted, whoever opens the next round by initiative.
+pub fn next_to_act(state: &State) -> Option<&Figure> {
+    let order = state.fight.iter().flat_map(|fight| fight.order.iter());
+    let mut able = order.filter_map(|place| state.get(place.figure));
+    let opens = |figure: &&Figure| can_act(state, figure) && state.is_fighting(figure.id);
+    whose_turn(state).or_else(|| able.find(opens).filter(|_| round_is_over(state)))
+}
+
+/// "Ada, Bram and Kel", or "Ada, Bram, Kel, Imp 1 and 5 more".
+fn some_of<'a>(figures: impl Iterator<Item = &'a &'a Figure>) -> String {
+    let names: Vec<&str> = figures.map(|figure| figure.name.as_str()).collect();
+    match names.len().saturating_sub(NAMED) {
+        ..2 => and_list(names),
+        more => format!("{} and {more} more", names[..NAMED].join(", ")),
+    }
 }
 
 /// Lets anyone act next, for a question about the table rather than a move on it.
@@ -53,7 +86,7 @@ pub fn summary(state: &State) -> Option<String> {
     let fallen = |foe: bool| state.fighters().any(|f| f.foe == foe) && !standing(foe);
     let next = whose_turn(state);
     let others = waiting.iter().filter(|f| next.is_none_or(|next| next.id != f.id));
-    let others = and_list(others.map(|figure| &figure.name));
+    let others = some_of(others);
     Some(match next {
         _ if fallen(true) => format!("{round}. No foe is standing: `fight end` closes the fight."),
         _ if fallen(false) => format!("{round}. None of the party is standing."),
@@ -93,7 +126,7 @@ pub fn require_able(draft: &mut Draft<'_>, figure: &Figure) -> Result<()> {
 }
 
 fn is_outside(state: &State, id: FigureId) -> bool {
-    state.fight.as_ref().is_some_and(|fight| !fight.figures.contains(&id))
+    state.fight.is_some() && !state.is_fighting(id)
 }
 
 /// Refuses someone who is not in the open fight.
@@ -126,7 +159,7 @@ pub fn has_acted(state: &State, id: FigureId) -> bool {
 }
 
 pub fn refuse_second_turn(draft: &mut Draft<'_>, figure: &Figure, close: &str) -> Result<()> {
-    let others = and_list(waiting(&draft.state).iter().map(|figure| &figure.name));
+    let others = some_of(waiting(&draft.state).iter());
     let refusal = format!("{} has already acted this {}", figure.name, draft.rules.round());
     draft
         .unless_anyway(refusal, format!("let {others} act first, close it with `rollbook {close}`"))

@@ -111,11 +111,14 @@ impl State {
         match event {
             Event::CharacterAdded(e) => self.add(Figure::new(e.figure, &e.name, false, e.player)),
             Event::FoeAdded(e) => self.add(Figure::new(e.figure, &e.name, true, None)),
-            Event::FoeRemoved(e) => Arc::make_mut(&mut self.figures).retain(|f| f.id != e.figure),
+            Event::FoeRemoved(e) => self.figures.remove(e.figure),
             Event::CharacterAssigned(e) => self.change(e.figure, |f| f.player = Some(e.player)),
             Event::CharacterRetired(e) => self.change(e.figure, |f| f.retired = true),
             Event::FigureRenamed(e) => {
-                self.change(e.figure, |f| rename(&mut f.name, &mut f.former_names, &e.name));
+                if let Some(mut figure) = self.get(e.figure).cloned() {
+                    rename(&mut figure.name, &mut figure.former_names, &e.name);
+                    self.figures.put(figure);
+                }
             }
             Event::SheetChanged(e) => self.change(e.figure, |f| {
                 let sheet = Arc::make_mut(&mut f.sheet);
@@ -189,13 +192,11 @@ impl State {
     }
 
     fn add(&mut self, figure: Figure) {
-        Arc::make_mut(&mut self.figures).push(Arc::new(figure));
+        self.figures.put(figure);
     }
 
     fn change(&mut self, id: FigureId, change: impl FnOnce(&mut Figure)) {
-        if let Some(figure) = Arc::make_mut(&mut self.figures).iter_mut().find(|f| f.id == id) {
-            change(Arc::make_mut(figure));
-        }
+        self.figures.change(id, change);
     }
 
     fn set_pool(&mut self, id: FigureId, name: &str, now: i32) {

@@ -28,12 +28,12 @@ fn or_hint(error: Error, hint: &str) -> Error {
 
 impl State {
     pub fn get(&self, id: FigureId) -> Option<&Figure> {
-        self.all_figures().find(|figure| figure.id == id)
+        self.figures.get(id).map(|figure| &**figure)
     }
 
     /// A figure as it is at this moment, which later events leave as it was.
     pub fn figure(&self, id: FigureId) -> Result<Arc<Figure>> {
-        self.figures.iter().find(|figure| figure.id == id).cloned().ok_or_else(|| {
+        self.figures.get(id).cloned().ok_or_else(|| {
             Error::new("that character or foe is not at the table").hint("see `rollbook status`")
         })
     }
@@ -64,9 +64,7 @@ impl State {
             let known = known(figures.map(|f| (&f.name, &f.former_names, f.id)));
             names::find("character or foe", typed, &known)
         };
-        let named = self.all_figures().find(|figure| figure.name == typed);
-        let retired = || self.all_figures().find(|f| f.retired && names::same(&f.name, typed));
-        if let Some(figure) = named.or_else(retired) {
+        if let Some(figure) = self.figures.called(typed) {
             return Ok(figure.id);
         }
         // The retired answer only to names that nobody at the table does.
@@ -81,6 +79,9 @@ impl State {
 
     /// `--by`: a character, a foe, a player or the GM.
     pub fn find_actor(&self, typed: &str) -> Result<Actor> {
+        if let Some(figure) = self.figures.called(typed) {
+            return Ok(figure.actor());
+        }
         let figures = self.figures.iter().map(|f| (&f.name, &f.former_names, f.actor()));
         let as_player = |id| Actor { figure: None, player: Some(id) };
         let players = self.players.iter().map(|p| (&p.name, &p.former_names, as_player(p.id)));

@@ -2,11 +2,13 @@
 
 mod evolve;
 mod figure;
+mod figures;
 mod history;
 mod lookup;
 mod record;
 
 pub use figure::{Figure, Pool};
+pub use figures::Figures;
 pub use history::{ActionFacts, History, Night, NightState};
 pub use record::Record;
 
@@ -17,8 +19,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The source that gives a saved state its meaning. A snapshot from other code is ignored.
-pub const SOURCE: [&str; 3] =
-    [include_str!("mod.rs"), include_str!("figure.rs"), include_str!("evolve.rs")];
+pub const SOURCE: [&str; 4] = [
+    include_str!("mod.rs"),
+    include_str!("figure.rs"),
+    include_str!("figures.rs"),
+    include_str!("evolve.rs"),
+];
 
 /// Parts are shared until they change, so a copy for each decision is cheap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,7 +32,7 @@ pub struct State {
     pub counters: Counters,
     pub campaign: Arc<Campaign>,
     pub players: Arc<Vec<Player>>,
-    pub figures: Arc<Vec<Arc<Figure>>>,
+    pub figures: Figures,
     pub tokens: i32,
     pub scene: Option<Word>,
     pub night: Option<OpenNight>,
@@ -134,6 +140,10 @@ impl State {
     /// The party and the foes, without those who have retired.
     pub fn at_table(&self) -> impl Iterator<Item = &Figure> {
         self.all_figures().filter(|figure| !figure.retired)
+    }
+
+    pub fn is_fighting(&self, id: FigureId) -> bool {
+        self.fight.as_ref().is_some_and(|fight| fight.figures.contains(&id))
     }
 
     /// Those in the open fight, in its order.

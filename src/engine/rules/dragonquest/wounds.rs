@@ -224,7 +224,7 @@ pub fn inflict(draft: &mut Draft<'_>, id: FigureId, condition: &str) -> Result<(
     for held in figure.conditions.iter().filter(|held| *held != condition && replaced(held)) {
         lift(draft, id, held)?;
     }
-    if condition == "stunned" && draft.state.fighters().any(|fighter| fighter.id == id) {
+    if condition == "stunned" && draft.state.is_fighting(id) {
         draft.set_marker(id, FREE_RECOVERY, Some(Value::Number(1)))?;
     }
     draft.set_condition(id, condition, true)

@@ -161,6 +161,14 @@ impl RuleSet for Serpentine {
         wounds::set_by_hand(draft, figure, name, on)
     }
 
+    fn lift(&self, draft: &mut Draft<'_>, figure: &Figure, name: &str) -> Result<bool> {
+        wounds::lift_lasting_harm(draft, figure, name)
+    }
+
+    fn has_tokens(&self) -> bool {
+        true
+    }
+
     fn mismatch(&self, state: &State, figure: &Figure) -> Option<(&'static str, bool)> {
         wounds::mismatch(state, figure)
     }

@@ -89,9 +89,7 @@ pub fn take_turn(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     let next = turns::require_fight(draft)?
         .next
         .filter(|&next| next != id && !draft.state.is_from_notes());
-    if let Some(picked) =
-        turns::waiting(&draft.state).iter().find(|waiting| Some(waiting.id) == next)
-    {
+    if let Some(picked) = next.and_then(|next| turns::if_waiting(&draft.state, next)) {
         let refusal = format!("it is {}'s turn, not {name}'s", picked.name);
         draft.unless_anyway(
             refusal,

@@ -3,7 +3,7 @@
 use super::abilities::points;
 use super::moves::{Move, Test};
 use super::sheet::label;
-use crate::engine::event::{FigureId, Resolved, Sum, Value};
+use crate::engine::event::{ConditionLost, FigureId, Resolved, Sum, Value};
 use crate::engine::rules::{self, Draft, Owed, options};
 use crate::engine::state::{Figure, State};
 use crate::error::Result;
@@ -236,6 +236,14 @@ pub fn set_by_hand(draft: &mut Draft<'_>, id: FigureId, condition: &str, on: boo
         }
         _ => draft.set_condition(id, condition, on),
     }
+}
+
+pub fn lift_lasting_harm(draft: &mut Draft<'_>, figure: &Figure, name: &str) -> Result<bool> {
+    let has = |track: &&Track| track.lasting_harm == name && figure.marker(track.lasting).is_some();
+    let Some(track) = TRACKS.into_iter().find(has) else { return Ok(false) };
+    draft.set_marker(figure.id, track.lasting, None)?;
+    draft.emit(ConditionLost { figure: figure.id, condition: name.into() });
+    Ok(true)
 }
 
 pub fn mismatch(state: &State, figure: &Figure) -> Option<(&'static str, bool)> {
