@@ -18,6 +18,9 @@ mod text;
 #[doc(hidden)]
 pub mod fuzz;
 #[cfg(test)]
+#[path = "../tests/rules/mod.rs"]
+mod rule_tests;
+#[cfg(test)]
 mod testing;
 
 /// Runs the command in this process's arguments, and gives its exit code.

@@ -1,20 +1,17 @@
 //! Plays one command and reads what came of it.
 
-use crate::support::{Table, bodies, strings};
+pub use super::table::Played;
+use super::table::{Table, sorted};
 use serde_json::Value;
 
 pub const NONE: [&str; 0] = [];
 
-/// What one command wrote.
-pub struct Played(pub Value);
-
 /// Logs a command that must use every face typed for it, so each test also pins the number of dice.
 #[track_caller]
 pub fn play(table: &Table, line: &str) -> Played {
-    let ran = table.run(&format!("{line} --json"));
-    assert_eq!(ran.code, 0, "{line}: {}", ran.err);
-    assert!(!ran.err.contains("spare"), "{line}: {}", ran.err);
-    Played(serde_json::from_str(&ran.out).unwrap())
+    let played = table.run(line);
+    assert_eq!(played.spare, 0, "{line}: a die was not needed");
+    played
 }
 
 /// Plays a command on a copy, leaving this table as it was.
@@ -40,19 +37,18 @@ pub fn given(table: &Table, script: &str) -> Table {
 }
 
 pub fn round(table: &Table) -> i64 {
-    table.json("status")["fight"]["round"].as_i64().expect("a fight")
+    table.status()["fight"]["round"].as_i64().expect("a fight")
 }
 
 /// In alphabetical order.
 pub fn yet_to_act(table: &Table) -> Vec<String> {
-    let mut names = strings(&table.json("status")["fight"]["yet_to_act"]);
-    names.sort();
-    names
+    sorted(&table.status()["fight"]["yet_to_act"])
 }
 
 impl Played {
     pub fn all(&self, kind: &str) -> Vec<Value> {
-        bodies(&self.0, kind)
+        let events = self.events.iter().filter(|event| event.kind() == kind);
+        events.map(|event| serde_json::to_value(event).unwrap()).collect()
     }
 
     /// The result of the command's own roll.

@@ -1,8 +1,8 @@
 //! Aimed blows. Against a defence roll of 100, Kel's 80 is nett 1, 32 is 2, 16 is 3 and 8 is 4.
 
 use super::{ft_en, strike_chance, table};
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 /// The target's conditions after `attack Kel ...`, on a copy.
 #[track_caller]
@@ -143,7 +143,7 @@ fn any_other_aim_does_its_damage_and_is_recorded() {
     let table = table("");
     let blow = play(&table, "attack Kel Troll --aimed \"the purse\" --dice 8,100,3");
     assert_eq!((blow.lost(), blow.all("injured").len()), (3 + 4, 0));
-    crate::support::has(&table.ok("log --last 1"), "the purse");
+    crate::rule_tests::table::has(&blow.told, "the purse");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Strike chance, the outcomes, fumbles and aiming.
 
 use super::{ft_en, strike_chance, table};
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 #[test]
 fn strike_chance_is_base_dexterity_four_a_rank_bonus_and_modifier() {

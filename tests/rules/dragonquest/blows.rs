@@ -1,7 +1,7 @@
 //! Two weapons, sweeps, grips, throwing and facing.
 
 use super::{defence, ft_en, strike_chance, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 fn chances(played: &Played) -> Vec<i64> {
     let attacks = played.all("resolved").into_iter().filter(|body| body["deed"] == "attack");
@@ -78,5 +78,5 @@ fn flank_and_rear() {
     let all = ["--flank", "--rear", "--flank --throw", "--rear --throw"];
     let chances = all.map(|flags| strike_chance(&table, &format!("Bandit Kel {flags}")));
     assert_eq!(chances, [59 + 10, 59 + 30, 59 + 10, 59 + 20]);
-    table.fails("attack Kel Troll --flank --rear", 2);
+    table.misused("attack Kel Troll --flank --rear");
 }

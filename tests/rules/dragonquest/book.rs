@@ -1,7 +1,7 @@
 //! What the Guild's rulebook adds to the trial: its corrections, and `rule set book on`.
 
 use super::{defence, ft_en, strike_chance, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 /// Wren shoots at 55 + 15 + 8 = 78.
 const WREN: &str = "character add Wren weapon:long-bow=2\n";
@@ -141,4 +141,21 @@ fn by_the_book_a_main_gauche_ranks_to_ten() {
     assert_eq!(defence(), 30 + (5 + 10) * 2);
     table.ok("rule set book off");
     assert_eq!(defence(), 30 + (5 + 5) * 2);
+}
+
+#[test]
+fn revision_1_is_decided_as_it_was_released() {
+    let old = table(&format!("{WREN}character add Bo ps=21\nfoe add Fencer shield:main-gauche=2"))
+        .at_revision(1);
+    assert_eq!(strike_chance(&after(&old, "condition Troll add prone"), "Wren Troll"), 78 + 20);
+    assert_eq!(strike_chance(&after(&old, "spend Troll ft 60"), "Wren Troll"), 78 + 10);
+    assert_eq!(after(&old, "damage Bandit 16 --en --why x").conditions("Bandit"), ["unconscious"]);
+    assert_eq!(try_out(&old, "attack Bo Bandit --dice 30,100,9").lost(), 9 - 4);
+    assert_eq!(defence(&old, "Wren Fencer"), 30 + 16);
+    old.ok("condition Kel add prone");
+    assert_eq!(play(&old, "cast Kel ember --chance 50 --dice 1").result(), "quality 4");
+    assert_eq!(play(&old, "cast Kel ember --dice 100").result(), "failure");
+    old.script("attack Wren Troll --dice 7,99,1,9\nheal Troll 60 --en --why x");
+    assert_eq!(old.remarks("Troll"), ["armour damaged", "holds the mace"]);
+    old.assert_confirmed();
 }

@@ -1,8 +1,8 @@
 //! The quality of a roll, and checks on a characteristic.
 
 use super::table;
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 #[track_caller]
 fn qualities(table: &Table, chance: i64, cases: &[(i64, i64)]) {
@@ -45,7 +45,7 @@ fn rounding_reaches_attack_and_defence_from_that_action_on() {
     table.ok("rule set rounding nearest");
     assert_eq!(play(&table, &format!("{attack},5")).total("nett"), 1);
     assert_eq!(play(&table, defence).total("nett"), -1);
-    assert_eq!(table.json("audit")["ok"], true);
+    table.assert_confirmed();
 }
 
 #[test]
@@ -75,6 +75,6 @@ fn a_check_at_difficulty_zero_or_less_fails_with_no_roll() {
 fn a_bad_check_is_refused() {
     let table = table("");
     table.refused("check Kel luck --times 1", "luck");
-    table.fails("check Kel wp --times twice", 2);
+    table.misused("check Kel wp --times twice");
     table.refused("check Kel wp --times 1 --dice 101", "d100");
 }

@@ -1,7 +1,7 @@
 //! Damage, and what follows it.
 
 use super::{ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn damage_is_the_die_the_weapon_and_the_bonus_and_at_least_one() {

@@ -1,7 +1,7 @@
 //! Defence, shields, evading and the riposte.
 
 use super::{defence, ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 const WREN: &str = "character add Wren ag=18 pc=15 weapon:spear=2 shield:kite=2\n";
 

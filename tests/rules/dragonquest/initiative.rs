@@ -1,8 +1,8 @@
 //! Initiative values. Kel's is 30 + 3, the troll's 30 + 2 and the bandit's 30 + 1.
 
 use super::table;
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 const KEL: i64 = 1;
 const TROLL: i64 = 2;

@@ -1,8 +1,8 @@
 //! The injury table.
 
 use super::{ft_en, table};
-use crate::reading::*;
-use crate::support::{Table, has};
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::{Table, has};
 
 /// First and last face, words from the place, EN, the pool that bleeds, and conditions.
 /// The aorta (11) has its own test.
@@ -165,8 +165,8 @@ fn nobody_already_down_rolls_the_injurys_check() {
 #[test]
 fn an_injury_shows_in_status_until_it_is_said_to_have_mended() {
     let script = "character add Kel weapon:broadsword=3\nfoe add Troll en=40\nattack Kel Troll --dice 8,99,1,61";
-    let table = crate::support::Table::new("dragonquest", script);
-    let shows = || table.ok("status Troll").contains("injured (off arm crippled)");
+    let table = crate::rule_tests::table::Table::new("dragonquest", script);
+    let shows = || table.remarks("Troll").contains(&"injured (off arm crippled)".into());
     // 1 + 4 from the blow, and 2 from the injury.
     table.ok("heal Troll 7 --en --why salve");
     assert!(shows());

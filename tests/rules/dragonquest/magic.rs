@@ -1,7 +1,7 @@
 //! Casting.
 
 use super::{ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 const EMBER: &str =
     "cast Kel ember Troll Bandit --chance 60 --ft 2 --resist 25 --damage D+2 --dice";

@@ -16,7 +16,7 @@ mod sheets;
 mod spells;
 mod standard;
 
-use crate::support::Table;
+use crate::rule_tests::table::Table;
 
 /// Kel strikes at 55 + 13 + 12 = 80 for d10 + 4: quality 4 to 8, 3 to 16, 2 to 32.
 /// Everyone defends at 15 + 15 = 30: quality 4 to 3, 3 to 6, 2 to 12.
@@ -34,19 +34,20 @@ fn table(script: &str) -> Table {
 
 #[track_caller]
 fn ft_en(table: &Table, name: &str) -> (i64, i64) {
-    let pools = &table.json("status")["characters"][name]["pools"];
+    let pools = &table.status()["characters"][name]["pools"];
     (pools["ft"].as_i64().unwrap(), pools["en"].as_i64().unwrap())
 }
 
 /// The strike chance of `attack ...`, read from a miss on a copy of the table.
 #[track_caller]
 fn strike_chance(table: &Table, attack: &str) -> i64 {
-    crate::reading::try_out(table, &format!("attack {attack} --dice 100,100"))
+    crate::rule_tests::reading::try_out(table, &format!("attack {attack} --dice 100,100"))
         .total("strike chance")
 }
 
 /// The defence against `attack ...`, read in the same way.
 #[track_caller]
 fn defence(table: &Table, attack: &str) -> i64 {
-    crate::reading::try_out(table, &format!("attack {attack} --dice 100,100")).total("defence")
+    crate::rule_tests::reading::try_out(table, &format!("attack {attack} --dice 100,100"))
+        .total("defence")
 }

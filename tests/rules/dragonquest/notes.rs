@@ -1,7 +1,7 @@
 //! A night typed up from paper.
 
 use super::{ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 const NOTES: &str = "night start --from-notes\nfight start Ford\n";
 
@@ -12,7 +12,7 @@ fn results_without_dice_come_in_any_order_and_past_armour() {
         assert_eq!(play(&table, &format!("attack Kel Troll {result}")).dice(), 0);
     }
     assert_eq!(ft_en(&table, "Troll"), (53, 55));
-    assert_eq!(table.json("audit")["ok"], true);
+    table.assert_confirmed();
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One action a pulse, stun recovery and bleeding.
 
 use super::{ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn the_order_is_advice_and_one_action_a_pulse_is_the_rule() {
@@ -123,7 +123,7 @@ fn an_action_with_no_dice_of_its_own_takes_the_face_of_a_free_recovery() {
     let script = "character add Kel\nfoe add Troll\nfight start Ford\npass Kel\npass Troll\ncondition Troll add stunned";
     // 2 x WP 15 + FT 20 = 50.
     for (face, stunned) in [(50, false), (51, true)] {
-        let table = crate::support::Table::new("dragonquest", script);
+        let table = crate::rule_tests::table::Table::new("dragonquest", script);
         table.ok(&format!("evade Kel --dice {face}"));
         assert_eq!(table.conditions("Troll") == ["stunned"], stunned);
     }

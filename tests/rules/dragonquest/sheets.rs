@@ -1,8 +1,8 @@
 //! Sheets, and the figures for weapons, shields and armour.
 
 use super::{defence, ft_en, strike_chance, table};
-use crate::reading::*;
-use crate::support::has;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::has;
 
 /// Name, base chance, damage, class, and `2` for two hands or `r` for a two-handed missile.
 const WEAPONS: [(&str, i64, i64, char, char); 28] = [
@@ -115,7 +115,7 @@ fn every_armour_has_its_protection() {
 #[test]
 fn characteristics_not_given_are_fifteen_with_a_notice() {
     let table = table("");
-    has(&table.run("character add Wren ps=12").err, "MD 15");
+    has(&table.run("character add Wren ps=12").notices[0], "MD 15");
     assert_eq!(ft_en(&table, "Wren"), (20, 15));
     for (stat, figure) in [("ps", 12), ("md", 15), ("ag", 15), ("ma", 15), ("wp", 15), ("pc", 15)] {
         assert_eq!(play(&table, &format!("check Wren {stat} --times 1")).total("chance"), figure);

@@ -1,7 +1,7 @@
 //! Doubles, triples and backfires; resistance; spells on the sheet, and spells that last.
 
 use super::{ft_en, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn a_cast_is_named_by_the_chart() {
@@ -106,17 +106,20 @@ fn a_long_spell_outlasts_the_fight_and_runs_down_with_the_clock() {
 #[test]
 fn every_move_assumes_whose_turn_it_is() {
     let table = table("character set Kel ag=30 chance:ember=60\nfight start Ford");
-    table.fails("evade", 2);
+    table.misused("evade");
     table.ok("initiative");
     for (short, full) in [
         ("evade", "evade Kel"),
+        ("pass", "pass Kel"),
         ("ready dagger", "ready Kel dagger"),
         ("cast ember Troll Bandit", "cast Kel ember Troll Bandit"),
         ("intend spell ember", "intend Kel spell ember"),
         ("check ag --times 2", "check Kel ag --times 2"),
         ("test --chance 50", "test Kel --chance 50"),
     ] {
-        assert_eq!(try_out(&table, short).all("declared"), try_out(&table, full).all("declared"));
+        assert_eq!(try_out(&table, short).command, try_out(&table, full).command);
     }
-    table.fails("intend Kel juggle", 2);
+    table.misused("intend Kel juggle");
+    table.script("pass\npass\npass");
+    assert_eq!(try_out(&table, "evade").command, try_out(&table, "evade Kel").command);
 }

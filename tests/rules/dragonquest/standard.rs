@@ -1,8 +1,8 @@
 //! `combat standard`: one roll against strike chance less defence. Kel's is 80 - 15 on the troll.
 
 use super::{ft_en, table};
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 fn standard(script: &str) -> Table {
     table(&format!("rule set combat standard\n{script}"))
@@ -138,5 +138,5 @@ fn a_fight_can_change_rules_halfway_and_still_pass_the_audit() {
          attack Kel Troll --dice 32,3\npulse\nrule set combat opposed\nattack Kel Troll --dice 32,100",
     );
     assert_eq!(ft_en(&table, "Troll"), (60 - 10 - 3 - 10, 60));
-    assert_eq!(table.json("audit")["ok"], true);
+    table.assert_confirmed();
 }

@@ -1,7 +1,7 @@
 //! Using Investigative abilities and testing General ones.
 
 use super::table;
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn using_an_ability_rolls_nothing_and_costs_only_what_is_spent() {
@@ -87,5 +87,5 @@ fn a_bad_test_is_refused() {
     let table = table("");
     table.refused("test Ada juggling --dice 3", "juggling");
     table.refused("test Ada athletics --dice 7", "d6");
-    table.fails("test Ada athletics --spend some", 2);
+    table.misused("test Ada athletics --spend some");
 }

@@ -1,7 +1,7 @@
 //! Hitting one target, and the damage done.
 
 use super::table;
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn meeting_the_threshold_hits_and_the_spend_adds_to_damage() {
@@ -47,7 +47,7 @@ fn a_point_to_hit_is_gone_on_a_miss() {
 #[test]
 fn a_point_to_hit_is_investigative_and_once_an_attack() {
     let table = table("use Ada taunt --spend 2");
-    table.fails("attack Ada Ogre --to-hit vigilance --to-hit vigilance", 2);
+    table.misused("attack Ada Ogre --to-hit vigilance --to-hit vigilance");
     table.refused("attack Ada Ogre --to-hit athletics", "Investigative");
     table.refused("attack Ada Ogre --to-hit taunt", "Taunt");
     table.refused("attack Ada Ogre --to-hit charm", "Charm");
@@ -148,6 +148,6 @@ fn a_bad_attack_is_refused() {
     let table = table("");
     table.refused("attack Ada Ogre --spend 9", "Warfare");
     table.refused("attack Ada Nobody", "Nobody");
-    table.fails("attack Ada Ogre --with athletics", 2);
-    table.fails("attack Ada Ogre --weapon catapult", 2);
+    table.misused("attack Ada Ogre --with athletics");
+    table.misused("attack Ada Ogre --weapon catapult");
 }

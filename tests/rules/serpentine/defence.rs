@@ -1,7 +1,7 @@
 //! Armor, guarding and bracing.
 
 use super::table;
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn a_guard_raises_the_threshold_by_three_for_one_attack() {

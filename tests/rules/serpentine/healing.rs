@@ -1,8 +1,8 @@
 //! Healing, stabilizing and the passing of time.
 
 use super::table;
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 /// Ada is awake at this Health, below zero.
 fn ada_at(health: i64) -> Table {
@@ -124,4 +124,15 @@ fn parts_of_an_hour_add_up() {
     let table = after(&ada_at(-6), "time pass 40m");
     assert_eq!(table.pool("Ada", "health"), -6);
     assert_eq!(after(&table, "time pass 20m").pool("Ada", "health"), -7);
+}
+
+#[test]
+fn the_gm_can_lift_the_penalty_for_mending() {
+    let table = after(&ada_at(-6), "heal Bram Ada --with leechcraft --spend 1 --amount 20");
+    let roll = || play(&table, "test Ada athletics --dice 4").total("roll");
+    assert_eq!(roll(), 4 - 1);
+    table.refused("condition Ada remove shaken", "not shaken");
+    crate::rule_tests::table::has(&table.ok("condition Ada remove mending"), "no longer mending");
+    assert_eq!((roll(), table.remarks("Ada").len()), (4, 0));
+    table.refused("condition Ada remove mending", "not mending");
 }

@@ -13,7 +13,7 @@ mod tokens;
 mod turns;
 mod wounds;
 
-use crate::support::Table;
+use crate::rule_tests::table::Table;
 
 /// Ada has rank 8 in each attack, Bram has no attack at all, and every threshold is 4.
 const CAST: &str = "
@@ -29,5 +29,5 @@ fn table(script: &str) -> Table {
 
 /// How many tests are waiting to be rolled.
 fn owed(table: &Table) -> usize {
-    table.json("status")["owed"].as_array().unwrap().len()
+    table.status()["owed"].as_array().unwrap().len()
 }

@@ -1,7 +1,7 @@
 //! A night typed up from paper.
 
 use super::{owed, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 const NOTES: &str = "night start --from-notes\nfight start Quay\n";
 
@@ -27,7 +27,7 @@ fn a_result_without_dice_still_spends_and_is_not_reduced_by_armor() {
     play(&table, "attack Ada Ogre --with sway --dealt 4");
     assert_eq!((table.pool("Ogre", "health"), table.pool("Ogre", "morale")), (23, 26));
     assert_eq!(table.pool("Ada", "warfare"), 8 - 2 - 1);
-    assert_eq!(table.json("audit")["ok"], true);
+    table.assert_confirmed();
 }
 
 #[test]
@@ -53,17 +53,17 @@ fn a_result_without_dice_is_only_for_a_night_from_notes() {
     let live = table("night start");
     live.refused("attack Ada Ogre --dealt 3", "--from-notes");
     live.refused("attack Ada Ogre --missed", "--from-notes");
-    table(NOTES).fails("attack Ada Ogre --dealt 3 --missed", 2);
+    table(NOTES).misused("attack Ada Ogre --dealt 3 --missed");
 }
 
 #[test]
 fn someone_who_acts_in_the_notes_has_passed_the_test_that_they_owed() {
-    let table = crate::support::Table::new(
+    let table = crate::rule_tests::table::Table::new(
         "serpentine",
         &format!("character add Ada\nfoe add Ogre\n{NOTES}attack Ogre Ada --dealt 11"),
     );
-    assert_eq!(table.json("status")["owed"].as_array().unwrap().len(), 1);
+    assert_eq!(table.status()["owed"].as_array().unwrap().len(), 1);
     table.ok("attack Ada Ogre --missed");
-    assert!(table.json("status")["owed"].as_array().unwrap().is_empty());
+    assert!(table.status()["owed"].as_array().unwrap().is_empty());
     assert_eq!(table.conditions("Ada"), ["hurt"]);
 }

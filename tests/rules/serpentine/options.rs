@@ -1,7 +1,7 @@
 //! Each value of each rule option.
 
 use super::{owed, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn ties_succeed_changes_tests_and_leaves_attacks_alone() {
@@ -80,7 +80,7 @@ fn a_rule_holds_from_its_action_on_and_the_log_still_passes_the_audit() {
     ));
     let (added, floored) = (1 + 1 + 2 - 1, 2 + 1 - 1);
     assert_eq!(table.pool("Ogre", "health"), 30 - added - floored - added);
-    assert_eq!(table.json("audit")["ok"], true);
+    table.assert_confirmed();
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Range bands.
 
 use super::table;
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn each_attack_reaches_its_farthest_band_and_no_farther() {
@@ -46,10 +46,10 @@ fn the_gm_can_go_past_range_on_the_record() {
     let table = table("");
     let attack = play(&table, "attack Ada Ogre --range close --anyway \"a long pike\" --dice 4,3");
     assert_eq!(attack.lost(), 3 + 1 - 1);
-    assert!(attack.0.to_string().contains("a long pike"));
+    assert_eq!(attack.all("overridden")[0]["why"], "a long pike");
 }
 
 #[test]
 fn a_range_that_is_no_band_is_a_usage_error() {
-    table("").fails("attack Ada Ogre --range yonder", 2);
+    table("").misused("attack Ada Ogre --range yonder");
 }

@@ -1,8 +1,8 @@
 //! What the keys of a sheet mean.
 
 use super::table;
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 const GENERAL: &str = "athletics bind-wounds burglary preparedness sorcery stealth sway warfare";
 const INVESTIGATIVE: &str = "charm command intimidation liars-tell nobility servility taunt \

@@ -1,8 +1,8 @@
 //! Several targets, and teamwork.
 
 use super::table;
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 const CROWD: &str = "
 foe add Boar health=20 morale=20 armor=2 health-threshold=12
@@ -12,7 +12,7 @@ foe add Dingo health=20 morale=20
 const ALL: &str = "--also Boar --also Crab --also Dingo";
 
 fn losses(table: &Table, track: &str) -> [i64; 4] {
-    let status = table.json("status");
+    let status = table.status();
     [("Ogre", 30), ("Boar", 20), ("Crab", 20), ("Dingo", 20)]
         .map(|(name, full)| full - status["characters"][name]["pools"][track].as_i64().unwrap())
 }

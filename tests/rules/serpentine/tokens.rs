@@ -1,7 +1,7 @@
 //! Refresh tokens, scenes and the end of an adventure.
 
 use super::{owed, table};
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn a_fallen_foe_gives_tokens_by_its_tier() {
@@ -106,7 +106,7 @@ fn a_defeated_foe_stays_until_the_next_scene() {
     let table = table("foe add Imp\ndamage Imp 10 --why x");
     assert_eq!(table.conditions("Imp"), ["defeated"]);
     table.ok("scene Market");
-    assert!(table.json("status")["characters"]["Imp"].is_null());
+    assert!(table.status()["characters"]["Imp"].is_null());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Popcorn initiative.
 
 use super::table;
-use crate::reading::*;
+use crate::rule_tests::reading::*;
 
 #[test]
 fn a_hero_opens_round_one() {
@@ -16,7 +16,7 @@ fn a_hero_opens_round_one() {
 #[test]
 fn anyone_who_has_not_acted_can_be_picked() {
     let table = table("fight start Quay\npass Ada");
-    assert_eq!(after(&table, "next Ogre").json("status")["fight"]["next"], "Ogre");
+    assert_eq!(after(&table, "next Ogre").status()["fight"]["next"], "Ogre");
     assert_eq!(yet_to_act(&after(&table, "attack Ogre Ada --dice 1")), ["Bram"]);
     assert_eq!(yet_to_act(&after(&table, "attack Bram Ogre --dice 1")), ["Ogre"]);
 }
@@ -46,7 +46,7 @@ fn anyone_can_open_the_next_round_even_the_last_to_act() {
 #[test]
 fn the_last_hero_to_act_picks_who_opens_the_next_round() {
     let table = table("fight start Quay\npass Ada\npass Bram\npass Ogre");
-    crate::support::has(&table.ok("next Ada"), "Bram");
+    crate::rule_tests::table::has(&table.ok("next Ada"), "Bram");
 }
 
 #[test]
@@ -111,4 +111,10 @@ fn a_pick_holds_until_it_is_changed() {
     let table = table("fight start Quay\npass Ada\nnext Ogre");
     table.refused("pass Bram", "Ogre");
     assert_eq!(yet_to_act(&given(&table, "next Bram\npass Bram")), ["Ogre"]);
+}
+
+#[test]
+fn a_long_list_of_those_yet_to_act_is_cut_short() {
+    let told = table("foe add Imp --count 7\nfight start Quay").ok("pass Ada");
+    assert!(told.ends_with("Yet to act: Bram, Ogre, Imp 1, Imp 2 and 5 more."), "{told}");
 }

@@ -1,8 +1,8 @@
 //! The bands of Health and Morale, their tests and their penalties.
 
 use super::{owed, table};
-use crate::reading::*;
-use crate::support::Table;
+use crate::rule_tests::reading::*;
+use crate::rule_tests::table::Table;
 
 const TRACKS: [(&str, &str); 2] = [("health", ""), ("morale", "--morale")];
 
