@@ -71,7 +71,7 @@ pub fn sheets(bytes: &[u8]) {
 
 /// As it stands, and then with its hashes made good, so that forged bodies reach the audit and the narrator.
 pub fn restore(bytes: &[u8]) {
-    let _ = Log::in_memory().read_export(bytes, "file");
+    let _ = Log::in_memory().read_export(crate::store::ExportRows::new(bytes, "file"));
     let (book, mut tip) = (Writer::new(Log::in_memory()), Tip::default());
     for mut row in String::from_utf8_lossy(bytes).lines().flat_map(crate::store::Row::from_json) {
         (row.seq, row.action) = (tip.seq + 1, tip.action + u64::from(row.kind == "declared"));

@@ -19,3 +19,7 @@ pub const COPIES: u32 = 1_000;
 pub const ENTRIES: usize = 1_000;
 /// Tries of one `what-if`.
 pub const RUNS: u32 = 100_000;
+/// One event as it is stored, or one line of an export.
+pub const EVENT_BYTES: usize = 100 * 1024 * 1024;
+/// One command, as a line or as arguments.
+pub const LINE_BYTES: usize = 1024 * 1024;

@@ -24,6 +24,7 @@ pub struct App {
     pub(super) manner: Manner,
     pub(super) writer: Option<Writer>,
     pub(super) grammar: Option<Grammar>,
+    pub(super) watch: Option<super::watch::Watch>,
 }
 
 impl App {
@@ -50,7 +51,9 @@ impl App {
         host: &mut dyn Host,
         mut work: impl FnMut(&mut Call<'_>) -> Result<()>,
     ) -> Result<Outcome> {
+        let notice = self.check_file()?;
         let mut call = Call::new(self, asker, form, host);
+        call.reply.outcome.notices.extend(notice);
         work(&mut call).map(|()| call.reply.outcome)
     }
 

@@ -2,9 +2,9 @@
 
 use super::words::Words;
 use super::{Call, View};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::store::{EXTENSION, Log, Tip};
-use crate::text::{and_list, count, names};
+use crate::text::{and_list, capitalised, count, names};
 use std::path::{Path, PathBuf};
 
 /// The logs in this folder.
@@ -59,26 +59,48 @@ pub fn new_path(call: &mut Call<'_>, title: &str) -> PathBuf {
     })
 }
 
+/// A copy that has been written.
 #[derive(serde::Serialize)]
-struct Copied<'a> {
+pub struct Copied {
     file: String,
     events: u64,
     receipt: String,
+    /// What is wrong with the log, and so with the copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    damaged: Option<String>,
     #[serde(skip)]
-    what: &'a str,
+    what: String,
 }
 
-impl View for Copied<'_> {
+impl View for Copied {
     fn words(&self, out: &mut Words) {
         out.line(&format!("Wrote {} to {}. {}", count(self.events, "event"), self.file, self.what));
     }
 }
 
-/// Says what was written, and warns if it will confuse the next command.
-pub fn report(call: &mut Call<'_>, path: &Path, tip: Tip, what: &str) -> Result<()> {
-    if call.app.path.is_none() && candidates().len() > 1 {
-        call.reply.notice("This folder now has several logs. Move the copy away, or each command will need --log FILE.");
+/// An error and its remedy, as a notice.
+pub fn damage_notice(damage: &Error) -> String {
+    let remedy = capitalised(damage.remedy().unwrap_or_default());
+    format!("{damage}. The copy has the same damage, and will not restore as it is. {remedy}.")
+}
+
+impl Copied {
+    pub fn new(path: &Path, tip: Tip, what: &str) -> Self {
+        let (file, receipt) = (path.display().to_string(), tip.receipt().to_string());
+        Self { file, events: tip.seq, receipt, damaged: None, what: what.into() }
     }
-    let (file, receipt) = (path.display().to_string(), tip.receipt().to_string());
-    call.reply.show(&Copied { file, events: tip.seq, receipt, what })
+
+    /// Says what was written, and warns if it will confuse the next command.
+    pub fn report(mut self, call: &mut Call<'_>, damage: Option<&Error>) -> Result<()> {
+        if call.app.path.is_none() && candidates().len() > 1 {
+            call.reply.notice("This folder now has several logs. Move the copy away, or each command will need --log FILE.");
+        }
+        if let Some(damage) = damage {
+            self.what = "It is DAMAGED, so keep your older copies.".into();
+            self.damaged = Some(damage.to_string());
+            call.reply.notice(damage_notice(damage));
+            call.reply.outcome.findings = true;
+        }
+        call.reply.show(&self)
+    }
 }

@@ -16,6 +16,7 @@ mod secrets;
 #[cfg(test)]
 mod simulation;
 pub mod views;
+mod watch;
 pub mod words;
 pub mod writer;
 mod writing;

@@ -46,6 +46,11 @@ impl Writer {
         &self.log
     }
 
+    /// Goes on through another connection to the same log, or to its continuation.
+    pub fn reconnect(&mut self, log: Log) {
+        self.log = log;
+    }
+
     /// Catches up with whatever other processes have written.
     fn head(&mut self) -> Result<&mut Head> {
         let head = match self.head.take() {
@@ -53,6 +58,10 @@ impl Writer {
             _ => {
                 let past = Past::latest(&self.log)?;
                 let (state, since_snapshot) = past.load()?;
+                if since_snapshot >= 2 * SNAPSHOT_EVERY {
+                    // A copy that cannot be written to is read the slow way.
+                    let _ = self.give_a_copy_snapshots();
+                }
                 Head { state, tip: past.tip, since_snapshot }
             }
         };
@@ -182,6 +191,16 @@ impl Writer {
         }
         self.head = Some(Head { state: state.clone(), tip, since_snapshot });
         Ok((state, tip))
+    }
+
+    /// A players' copy comes without snapshots, and is never written to otherwise.
+    fn give_a_copy_snapshots(&self) -> Result<()> {
+        if self.log.is_writing() || self.log.seed()?.is_some() || has_snapshots(&self.log)? {
+            return Ok(());
+        }
+        self.log.begin()?;
+        let filled = self.log.drop_snapshots().and_then(|()| self.fill_snapshots());
+        filled.and_then(|()| self.log.commit()).inspect_err(|_| self.log.roll_back())
     }
 
     /// Saves snapshots all along a log that came without any, as far as this version can read it.

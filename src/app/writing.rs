@@ -97,6 +97,7 @@ impl Call<'_> {
         if self.app.writer()?.log().is_writing() {
             return work(self);
         }
+        self.reply.outcome.notices.extend(self.app.check_file_for_writing()?);
         self.reply.pass_on();
         self.app.writer()?.begin()?;
         self.reply.held = true;
@@ -107,6 +108,7 @@ impl Call<'_> {
             self.app.writer.iter_mut().for_each(Writer::roll_back);
             self.reply.outcome = Outcome::default();
         } else {
+            self.app.copy_what_was_written();
             self.reply.outcome.logged = true;
             self.reply.outcome.json = self.reply.form.json.then(|| written.into_json());
         }

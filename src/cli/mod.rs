@@ -26,7 +26,8 @@ pub fn main() -> ExitCode {
 
 /// `--log` is taken out first, as the log says which game's commands there are.
 fn start(shell: &mut Shell, arguments: Vec<OsString>) -> Result<()> {
-    let mut words = Vec::new();
+    crate::text::words::require_short(arguments.iter().map(|word| word.len()).sum())?;
+    let (mut words, mut flags_ended) = (Vec::new(), false);
     let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         let word = argument.into_string().map_err(|bad| {
@@ -35,7 +36,7 @@ fn start(shell: &mut Shell, arguments: Vec<OsString>) -> Result<()> {
                 "type it again, in a terminal set to UTF-8",
             )
         })?;
-        let flags_ended = words.iter().any(|word| word == "--");
+        flags_ended |= word == "--";
         match (word.as_str(), word.strip_prefix("--log=")) {
             _ if flags_ended => words.push(word),
             ("--log", _) => {

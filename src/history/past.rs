@@ -4,26 +4,12 @@ use super::reader;
 use super::voids::Voids;
 use crate::engine::decide::no_such_action;
 use crate::engine::event::{Action, Event};
-use crate::engine::state::{self, ActionFacts, History, Night, State};
+use crate::engine::state::{ActionFacts, History, Night, State};
 use crate::error::Result;
 use crate::store::{Key, Log, Row, Snapshot, Tip};
 use crate::text::dates::Date;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-
-/// A fingerprint (FNV-1a) of the code that gives a snapshot its meaning.
-const CODE: u64 = {
-    let (mut hash, mut file) = (0xcbf2_9ce4_8422_2325_u64, 0);
-    while file < state::SOURCE.len() {
-        let (bytes, mut at) = (state::SOURCE[file].as_bytes(), 0);
-        while at < bytes.len() {
-            hash = (hash ^ bytes[at] as u64).wrapping_mul(0x100_0000_01b3);
-            at += 1;
-        }
-        file += 1;
-    }
-    hash
-};
 
 /// Snapshots from other code are ignored. That includes code that knew other kinds or revisions,
 /// so that an older Rollbook cannot skip over what it does not understand.
@@ -33,7 +19,7 @@ fn code_version() -> String {
         crate::engine::event::VERSION,
         crate::engine::rules::REVISION,
     );
-    format!("{} {CODE:016x} {kinds} {version} {revision}", env!("CARGO_PKG_VERSION"))
+    format!("{} {} {kinds} {version} {revision}", env!("CARGO_PKG_VERSION"), env!("STATE_CODE"))
 }
 
 pub fn save_snapshot(log: &Log, tip: Tip, state: &State) -> Result<()> {

@@ -40,6 +40,11 @@ impl Row {
         self.seq == tip.seq + 1 && self.hash == self.hash_after(&tip.hash)
     }
 
+    /// As `follows`, and its action's number is in sequence too.
+    pub fn continues(&self, tip: &Tip) -> bool {
+        matches!(self.action.checked_sub(tip.action), Some(0 | 1)) && self.follows(tip)
+    }
+
     pub fn tip(&self) -> Tip {
         Tip { seq: self.seq, action: self.action, hash: self.hash }
     }

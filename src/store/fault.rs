@@ -1,7 +1,7 @@
 //! What went wrong with the file, in words that say what to do.
 
 use crate::error::{Error, ErrorKind};
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 use std::fmt::Display;
 use std::path::Path;
 
@@ -18,8 +18,20 @@ pub fn not_a_log(path: &Path) -> Error {
 }
 
 pub fn damaged(path: &Path, how: impl Display) -> Error {
-    let hint = "keep this file, and bring back a backup or an export with `rollbook restore FILE`";
-    fault(path, format_args!("is damaged: {how}"), hint)
+    fault(path, format_args!("is damaged: {how}"), &how_to_salvage(path))
+}
+
+pub fn how_to_salvage(path: &Path) -> String {
+    let name = crate::text::words::quoted(&path.to_string_lossy());
+    format!(
+        "keep this file. `rollbook restore {name} --salvage` makes a new log of all that is sound; \
+         add `--with FILE` for each backup or export that you have"
+    )
+}
+
+pub fn moved(path: &Path) -> Error {
+    let what = "was moved, removed or replaced while in use, so nothing was logged";
+    fault(path, what, "see that the right file has that name, and give the command again")
 }
 
 pub fn read_only(path: &Path) -> Error {
@@ -27,9 +39,31 @@ pub fn read_only(path: &Path) -> Error {
     fault(path, "is read-only, so nothing was logged", hint)
 }
 
+fn extended(cause: &rusqlite::Error) -> i32 {
+    cause.sqlite_error().map_or(0, |error| error.extended_code.get())
+}
+
+/// For one statement that reads a log and writes a copy, where a failed write is the copy's.
+pub fn explain_copying(log: &Path, copy: &Path, cause: &rusqlite::Error) -> Error {
+    match extended(cause) {
+        ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE | ffi::SQLITE_IOERR_FSYNC => fault(
+            copy,
+            "could not be written, as its disk is full or has gone; the log is unharmed",
+            "free some space there, or choose another disk",
+        ),
+        _ => explain(log, cause),
+    }
+}
+
 pub fn explain(path: &Path, cause: &rusqlite::Error) -> Error {
     match cause.sqlite_error_code() {
         Some(ErrorCode::NotADatabase) => not_a_log(path),
+        Some(ErrorCode::ReadOnly) if extended(cause) == ffi::SQLITE_READONLY_DBMOVED => moved(path),
+        Some(ErrorCode::TooBig) => fault(
+            path,
+            "cannot hold an event over the limit of 100 MiB",
+            "import less at a time, or if you were only reading, ask for another copy",
+        ),
         Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => read_only(path),
         Some(ErrorCode::DiskFull) => {
             let hint = "free some space and run the command again";

@@ -1,11 +1,11 @@
-//! Making and opening the file.
+//! Laying the file out, and opening it.
 
-use super::{Log, fault, read};
+use super::{Log, draft, fault, read};
 use crate::error::{Error, Result, refuse};
+use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use tempfile::TempPath;
 
 pub const EXTENSION: &str = "rollbook";
 /// "Roll" in ASCII.
@@ -35,102 +35,69 @@ WHEN NEW.seq IS NOT (SELECT coalesce(max(seq), 0) + 1 FROM events)
 BEGIN SELECT RAISE(ABORT, 'the log is append-only: an event takes the next seq'); END;
 ";
 
-/// A file that gets its name only once it is whole, and never replaces another.
-pub struct NewFile {
-    draft: TempPath,
-    path: PathBuf,
+/// What tells a file from another that takes its name. Windows lets none take an open file's.
+pub(super) type Identity = Option<(u64, u64)>;
+
+#[cfg(unix)]
+fn identity(file: &Path) -> Identity {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().ok().map(|file| (file.dev(), file.ino()))
 }
 
-impl NewFile {
-    pub fn new(path: &Path) -> Result<Self> {
-        let mut file = Self::replacing(path)?;
-        file.rename(path).map(|()| file)
-    }
-
-    /// Changes the name that it will get, within its folder.
-    pub fn rename(&mut self, path: &Path) -> Result<()> {
-        if path.symlink_metadata().is_ok() {
-            refuse!("{} already exists, and was left as it is", path.display(); "choose another name, or move that file away");
-        }
-        self.path = path.into();
-        Ok(())
-    }
-
-    /// For a file that `replace` will put in the place of an older one.
-    pub fn replacing(path: &Path) -> Result<Self> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let draft = tempfile::Builder::new()
-            .prefix(".rollbook-")
-            .make_in(folder.unwrap_or(Path::new(".")), |draft| std::fs::File::create_new(draft))
-            .map_err(|cause| Error::file("create", path, &cause.kind().into()))?;
-        Ok(Self { draft: draft.into_temp_path(), path: path.into() })
-    }
-
-    pub fn draft(&self) -> &Path {
-        &self.draft
-    }
-
-    /// An empty log in this file. Drop it before `keep`.
-    pub fn start_log(&self) -> Result<Log> {
-        let log = Log::connect(&self.draft, &self.path)?;
-        let header =
-            format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};");
-        let indexes = read::keyed_indexes();
-        log.sql(|db| db.execute_batch(&format!("BEGIN; {header} {SCHEMA} {indexes} COMMIT;")))?;
-        Ok(log)
-    }
-
-    pub fn keep(self) -> Result<()> {
-        self.finish(|draft, path| draft.persist_noclobber(path))
-    }
-
-    pub fn replace(self) -> Result<()> {
-        self.finish(|draft, path| draft.persist(path))
-    }
-
-    fn finish(
-        self,
-        rename: impl FnOnce(TempPath, &Path) -> Result<(), tempfile::PathPersistError>,
-    ) -> Result<()> {
-        let failed = |cause| Error::file("write", &self.path, &cause);
-        let draft = std::fs::File::options().write(true).open(&self.draft).map_err(failed)?;
-        draft.sync_all().map_err(failed)?;
-        drop(draft);
-        let folder = self.draft.parent().map(std::fs::File::open);
-        rename(self.draft, &self.path).map_err(|refused| failed(refused.error))?;
-        // Windows cannot open a folder, and has no need to.
-        if let Some(Ok(folder)) = folder {
-            let _ = folder.sync_all();
-        }
-        Ok(())
-    }
+#[cfg(not(unix))]
+fn identity(_: &Path) -> Identity {
+    None
 }
 
 impl Log {
     /// The rollback journal keeps the log in one file that is safe to copy; WAL would not.
-    fn connect(file: &Path, shown_as: &Path) -> Result<Self> {
+    pub(super) fn connect(file: &Path, shown_as: &Path) -> Result<Self> {
+        let log = Self::connect_only(file, shown_as)?;
+        log.sql(|db| db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"))?;
+        Ok(log)
+    }
+
+    /// Reads nothing of the file yet.
+    pub(super) fn connect_only(file: &Path, shown_as: &Path) -> Result<Self> {
         // A bare name such as ":memory:" or "file:x" would mean something else to SQLite.
-        let file = Path::new(".").join(file);
+        let file = std::path::absolute(file).map_err(|e| Error::file("open", shown_as, &e))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let identity = identity(&file);
         let db =
-            Connection::open_with_flags(file, flags).map_err(|e| fault::explain(shown_as, &e))?;
-        let log = Self { db, path: shown_as.into() };
+            Connection::open_with_flags(&file, flags).map_err(|e| fault::explain(shown_as, &e))?;
+        let log = Self { db, path: shown_as.into(), file, identity };
         log.sql(|db| {
             db.busy_timeout(PATIENCE)?;
+            db.set_limit(Limit::SQLITE_LIMIT_LENGTH, crate::limits::EVENT_BYTES as i32)?;
             db.set_prepared_statement_cache_capacity(32);
-            db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;")
+            Ok(())
         })?;
         Ok(log)
     }
 
+    pub(super) fn lay_out(&self) -> Result<()> {
+        let header =
+            format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};");
+        let indexes = read::keyed_indexes();
+        self.sql(|db| db.execute_batch(&format!("BEGIN; {header} {SCHEMA} {indexes} COMMIT;")))
+    }
+
+    /// Opens a log for a command, and tidies up after earlier ones.
     pub fn open(path: &Path) -> Result<Self> {
-        if !path.exists() {
+        let log = Self::open_file(path, path)?;
+        draft::sweep_beside(path);
+        log.keep_private();
+        Ok(log)
+    }
+
+    fn open_file(file: &Path, path: &Path) -> Result<Self> {
+        if !file.exists() {
             refuse!("there is no log at {}", path.display(); "check the name, or start one with `rollbook init TITLE`");
         }
-        if !path.is_file() {
+        if !file.is_file() {
             return Err(fault::not_a_log(path));
         }
-        let log = Self::connect(path, path)?;
+        let log = Self::connect(file, path)?;
         let pragma = |name: &str| {
             log.sql(|db| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0)))
         };
@@ -138,7 +105,7 @@ impl Log {
         log.sql(|db| db.execute_batch("BEGIN"))?;
         let (id, format, page) =
             (pragma("application_id")?, pragma("user_version")?, pragma("page_size")?);
-        let length = path.metadata().map_err(|cause| Error::file("read", path, &cause))?.len();
+        let length = file.metadata().map_err(|cause| Error::file("read", path, &cause))?.len();
         log.commit()?;
         match (id, format) {
             (APPLICATION_ID, FORMAT) if length % page.max(1) as u64 == 0 => Ok(log),
@@ -154,12 +121,38 @@ impl Log {
     pub fn in_memory() -> Self {
         let db = Connection::open_in_memory().unwrap();
         db.execute_batch(SCHEMA).unwrap();
-        Self { db, path: PathBuf::new() }
+        Self::unnamed(db)
     }
 
-    /// Another connection to the same file, for another thread.
+    pub(super) fn unnamed(db: Connection) -> Self {
+        Self { db, path: PathBuf::new(), file: PathBuf::new(), identity: None }
+    }
+
+    /// Another connection, to whichever file has this one's name now.
     pub fn reopen(&self) -> Result<Self> {
-        Self::connect(&self.path, &self.path)
+        Self::open_file(&self.file, &self.path)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether this file has lost its name since it was opened.
+    pub fn has_moved(&self) -> bool {
+        self.identity.is_some() && self.identity != identity(&self.file)
+    }
+
+    /// Closes a file that holds a seed to the computer's other users, where the disk allows that.
+    pub(super) fn keep_private(&self) {
+        #[cfg(unix)]
+        if let Ok(file) = self.file.metadata() {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = file.permissions().mode();
+            if mode & 0o077 != 0 && self.seed().is_ok_and(|seed| seed.is_some()) {
+                let _ =
+                    std::fs::set_permissions(&self.file, PermissionsExt::from_mode(mode & 0o700));
+            }
+        }
     }
 
     /// SQLite lets an administrator write to a file that is marked read-only. We do not.

@@ -1,18 +1,26 @@
 //! The SQLite file: an append-only, hash-chained table of events. Only this module knows SQL.
 
 mod chain;
+mod copies;
+mod draft;
 mod fault;
 mod file;
 mod private;
 mod read;
+mod salvage;
 mod snapshots;
+mod spare;
 mod transfer;
 
 pub use chain::{Receipt, Row, Tip};
-pub use file::{EXTENSION, NewFile};
+pub use draft::NewFile;
+pub use file::EXTENSION;
+pub use private::SEED_RETIRED;
 pub use read::{Key, Rows};
+pub use salvage::{Salvaged, Source};
 pub use snapshots::Snapshot;
-pub use transfer::{is_export, is_sqlite};
+pub use spare::Spare;
+pub use transfer::{ExportRows, is_export, is_sqlite};
 
 use crate::error::Result;
 use rusqlite::{Connection, params};
@@ -20,7 +28,10 @@ use std::path::PathBuf;
 
 pub struct Log {
     db: Connection,
+    /// As the person named it. A draft is not there yet, but at `file`.
     path: PathBuf,
+    file: PathBuf,
+    identity: file::Identity,
 }
 
 impl Log {
@@ -35,12 +46,19 @@ impl Log {
 
     /// Takes the write lock at once: a deferred transaction would not wait for another writer.
     pub fn begin(&self) -> Result<()> {
+        self.refuse_moved()?;
         self.refuse_read_only()?;
         self.sql(|db| db.execute_batch("BEGIN IMMEDIATE"))
     }
 
     pub fn commit(&self) -> Result<()> {
+        self.refuse_moved()?;
         self.sql(|db| db.execute_batch("COMMIT"))
+    }
+
+    /// What is written to a file that has lost its name is lost with it.
+    fn refuse_moved(&self) -> Result<()> {
+        if self.has_moved() { Err(fault::moved(&self.path)) } else { Ok(()) }
     }
 
     pub fn roll_back(&self) {

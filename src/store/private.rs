@@ -10,6 +10,9 @@ CREATE TABLE IF NOT EXISTS private_secrets (action INTEGER PRIMARY KEY, payload 
 CREATE TABLE IF NOT EXISTS private_settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 ";
 
+/// The setting, `yes`, on a log that was wound back: later rolls under its seed may have been seen.
+pub const SEED_RETIRED: &str = "seed-retired";
+
 impl Log {
     fn store(&self, statement: &str, params: impl Params) -> Result<()> {
         self.sql(|db| {
@@ -24,7 +27,9 @@ impl Log {
     }
 
     pub fn store_seed(&self, master: &[u8; 32]) -> Result<()> {
-        self.store("INSERT OR REPLACE INTO private_seed VALUES (1, ?)", [master])
+        self.store("INSERT OR REPLACE INTO private_seed VALUES (1, ?)", [master])?;
+        self.keep_private();
+        Ok(())
     }
 
     pub fn secret(&self, action: u64) -> Result<Option<String>> {

@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 const COLUMNS: &str = "SELECT seq, action, at, kind, version, body, hash FROM events";
 const BATCH: usize = 2_048;
+const BATCH_BYTES: usize = 4 << 20;
 const FIRST_VOIDED: &str = "actions[0]";
 
 /// Something that events can be looked up by, wherever they are in the log.
@@ -72,6 +73,22 @@ impl Log {
     fn select(&self, rest: &str, params: impl Params) -> Result<Vec<Row>> {
         self.sql(|db| {
             db.prepare_cached(&format!("{COLUMNS} {rest}"))?.query_map(params, row)?.collect()
+        })
+    }
+
+    /// As `select`, but it stops early among large rows. Also gives whether it did.
+    fn select_batch(&self, rest: &str, params: impl Params) -> Result<(Vec<Row>, bool)> {
+        self.sql(|db| {
+            let (mut rows, mut bytes) = (Vec::new(), 0);
+            for row in db.prepare_cached(&format!("{COLUMNS} {rest}"))?.query_map(params, row)? {
+                let row = row?;
+                bytes += row.body.len() + row.at.len() + row.kind.len();
+                rows.push(row);
+                if bytes > BATCH_BYTES {
+                    break;
+                }
+            }
+            Ok((rows, bytes > BATCH_BYTES))
         })
     }
 
@@ -161,16 +178,17 @@ impl Rows<'_> {
             (signed(*self.seqs.start()), signed(*self.seqs.end()), self.size as i64);
         let end = *self.seqs.end();
         self.seqs = RangeInclusive::new(1, 0);
-        let rows = match self.kind {
-            None => self
-                .log
-                .select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", [first, last, size]),
+        let (rows, stopped_early) = match self.kind {
+            None => self.log.select_batch(
+                "WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?",
+                [first, last, size],
+            ),
             Some(kind) => {
                 let query = "WHERE kind = ? AND seq BETWEEN ? AND ? ORDER BY seq LIMIT ?";
-                self.log.select(query, (kind, first, last, size))
+                self.log.select_batch(query, (kind, first, last, size))
             }
         }?;
-        if let Some(last) = rows.last().filter(|_| rows.len() == self.size) {
+        if let Some(last) = rows.last().filter(|_| stopped_early || rows.len() == self.size) {
             self.seqs = last.seq + 1..=end;
         }
         self.size = (self.size * 4).min(BATCH);

@@ -8,6 +8,11 @@ const SCHEMA: &str = "CREATE TABLE IF NOT EXISTS snapshots (
   seq INTEGER PRIMARY KEY, hash BLOB NOT NULL, code TEXT NOT NULL, checksum BLOB NOT NULL, state TEXT NOT NULL
 ) STRICT";
 
+/// The newest few are all kept, so that an undo or a look at the last night is quick.
+const RECENT: u64 = 4;
+/// What older ones may cost for each event between them. An event takes over 200 bytes.
+const BYTES_AN_EVENT: u64 = 18;
+
 pub struct Snapshot {
     pub tip: Tip,
     pub state: String,
@@ -24,10 +29,19 @@ impl Log {
         let stored = self.db.execute_batch(SCHEMA).and_then(|()| {
             let insert = "INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?, ?)";
             let row = (signed(tip.seq), tip.hash, code, checksum(tip, state), state);
-            self.db.prepare_cached(insert)?.execute(row)
+            self.db.prepare_cached(insert)?.execute(row)?;
+            self.thin_snapshots()
         });
         // A cache that cannot be written matters only if it took the transaction with it.
         if self.is_writing() { Ok(()) } else { self.sql(|_| stored.map(drop)) }
+    }
+
+    /// Removes the one that has just ceased to be recent, if it is too close to the one before.
+    fn thin_snapshots(&self) -> rusqlite::Result<usize> {
+        let thin = "DELETE FROM snapshots AS old
+            WHERE seq = (SELECT seq FROM snapshots ORDER BY seq DESC LIMIT 1 OFFSET ?)
+            AND octet_length(state) > ? * (seq - coalesce((SELECT max(seq) FROM snapshots WHERE seq < old.seq), 0))";
+        self.db.prepare_cached(thin)?.execute([RECENT, BYTES_AN_EVENT].map(signed))
     }
 
     pub fn drop_snapshots(&self) -> Result<()> {

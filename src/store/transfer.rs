@@ -1,12 +1,16 @@
-//! Copies of a log: exports, shared copies and backups.
+//! Exports: one line of JSON for each row.
 
-use super::{Log, NewFile, Row, Tip};
+use super::{Log, Row, Tip};
 use crate::error::{Error, Result, refuse};
+use crate::limits;
 use crate::text::Word;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
+
+const REMEDY: &str = "restore from an export that has not been edited or from a backup, or add --salvage to keep all that is sound";
 
 fn starts_with(path: &Path, start: &[u8]) -> bool {
     let mut bytes = vec![0; start.len()];
@@ -59,68 +63,80 @@ impl Row {
     }
 }
 
+/// The rows of an export, unchecked. It reads on past a line that is no event.
+pub struct ExportRows<'a> {
+    input: Box<dyn BufRead + 'a>,
+    name: String,
+    line: Vec<u8>,
+    number: usize,
+}
+
+impl<'a> ExportRows<'a> {
+    pub fn new(input: impl Read + 'a, name: &str) -> Self {
+        // Windows PowerShell's > saves an export as UTF-16.
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Self { input: Box::new(BufReader::new(text)), name: name.into(), line: vec![], number: 0 }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = std::fs::File::open(path).map_err(|cause| Error::file("read", path, &cause))?;
+        Ok(Self::new(file, &path.to_string_lossy()))
+    }
+
+    /// A fault in the line that was read last.
+    fn fault(&self, what: impl Into<String>) -> Error {
+        let start = String::from_utf8_lossy(&self.line[..self.line.len().min(300)]);
+        Error::new(what).hint(REMEDY).at_line(&self.name, self.number, start.trim())
+    }
+
+    fn read_line(&mut self) -> Result<bool> {
+        const MOST: usize = limits::EVENT_BYTES + 1024;
+        self.line.clear();
+        self.number += 1;
+        let read = self.input.by_ref().take(MOST as u64).read_until(b'\n', &mut self.line);
+        let fault = match read {
+            Ok(MOST) => self.fault("this line is over the limit of 100 MiB"),
+            Ok(length) => return Ok(length > 0),
+            Err(cause) => Error::file("read", self.name.as_ref(), &cause),
+        };
+        self.input = Box::new(std::io::empty());
+        Err(fault)
+    }
+}
+
+impl Iterator for ExportRows<'_> {
+    type Item = Result<Row>;
+
+    fn next(&mut self) -> Option<Result<Row>> {
+        loop {
+            match self.read_line() {
+                Ok(true) if self.line.trim_ascii().is_empty() => {}
+                Ok(true) => break,
+                Ok(false) => return None,
+                Err(fault) => return Some(Err(fault)),
+            }
+        }
+        let row = Row::from_json(String::from_utf8_lossy(&self.line).trim());
+        Some(row.map_err(|_| self.fault("this is not an exported event")))
+    }
+}
+
 impl Log {
     /// Fills an empty log from an export, refusing any line that breaks the chain.
-    pub fn read_export(&self, export: impl BufRead, name: &str) -> Result<Tip> {
-        const REMEDY: &str = "restore from an export that has not been edited, or from a backup";
+    pub fn read_export(&self, mut export: ExportRows<'_>) -> Result<Tip> {
         let mut tip = Tip::default();
-        for (index, line) in export.lines().enumerate() {
-            let line = line.map_err(|cause| {
-                Error::new(format!("{name} is not an export or a backup: {cause}")).hint(REMEDY)
-            })?;
-            let text = line.trim_start_matches('\u{FEFF}').trim();
-            let fault = |what: String| Error::new(what).hint(REMEDY).at_line(name, index + 1, text);
-            if text.is_empty() {
-                continue;
-            }
-            let row =
-                Row::from_json(text).map_err(|_| fault("this is not an exported event".into()))?;
-            if !row.follows(&tip) || !matches!(row.action.checked_sub(tip.action), Some(0 | 1)) {
+        while let Some(row) = export.next().transpose()? {
+            if !row.continues(&tip) {
                 let what = "an event here was changed, removed or moved";
-                return Err(fault(format!("the chain breaks at action #{}: {what}", row.action)));
+                let action = row.action;
+                return Err(export.fault(format!("the chain breaks at action #{action}: {what}")));
             }
             self.append(&row)?;
             tip = row.tip();
         }
         if tip.seq == 0 {
-            refuse!("{name} holds no events"; "{REMEDY}");
+            refuse!("{} holds no events", export.name; "check that it is the right file");
         }
         Ok(tip)
-    }
-
-    /// Copies the events alone into an empty log. A dropped table would stay in the free pages.
-    pub fn copy_events(&self, to: &Log, tip: &Tip, mut tick: impl FnMut()) -> Result<()> {
-        self.checked_rows(tip, |row| {
-            tick();
-            to.append(row)
-        })
-    }
-
-    /// Visits every row through `tip`, and stops at any break in the chain.
-    pub fn checked_rows(&self, tip: &Tip, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let mut previous = Tip::default();
-        for row in self.rows(0..=tip.seq) {
-            let row = row?;
-            if !row.follows(&previous) {
-                return Err(self.broken_at(row.action));
-            }
-            visit(&row)?;
-            previous = row.tip();
-        }
-        Ok(())
-    }
-
-    pub fn broken_at(&self, action: u64) -> Error {
-        self.damaged(format_args!("its chain breaks at action #{action}")).hint(
-            "`rollbook audit` says what changed, and `rollbook restore FILE` brings back a backup",
-        )
-    }
-
-    /// Copies the whole file, private tables too, as it stood at one moment.
-    pub fn back_up(&self, to: &NewFile) -> Result<()> {
-        let Some(draft) = to.draft().to_str() else {
-            refuse!("the folder's name is not valid Unicode"; "choose another folder");
-        };
-        self.sql(|db| db.execute("VACUUM INTO ?", [draft]).map(drop))
     }
 }

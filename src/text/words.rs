@@ -6,12 +6,20 @@ pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
+pub fn require_short(command_bytes: usize) -> Result<()> {
+    if command_bytes > crate::limits::LINE_BYTES {
+        refuse!("this command is over the limit of 1 MiB"; "give one command a line, and split a long one");
+    }
+    Ok(())
+}
+
 /// Apostrophes are common in names, so they never quote. `\"` is a quote mark itself.
 pub fn split(line: &str) -> Result<Vec<String>> {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     if line.starts_with('#') {
         return Ok(Vec::new());
     }
+    require_short(line.len())?;
     let mut words = Vec::new();
     let mut chars = line.chars().peekable();
     while let Some(&first) = chars.peek() {

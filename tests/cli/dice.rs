@@ -77,22 +77,25 @@ fn a_revealed_roll_is_recomputed_with_shell_tools_alone() {
         let mut such = rows.iter().filter(|row| row["kind"] == kind);
         if last { such.next_back() } else { such.next() }.unwrap()["body"].clone()
     };
-    let (roll, mut bash) = (body("rolled", true), table.program("bash"));
-    bash.env("secret", body("key_revealed", false)["secret"].as_str().unwrap())
-        .env("salt", body("key_salted", false)["salt"].as_str().unwrap());
-    let printed =
-        Table::finish(bash.envs([("stream", "300"), ("sides", "100"), ("dice", "40")]), &recipe)
-            .out;
+    let roll = body("rolled", true);
     let faces = roll["faces"]
         .as_array()
         .unwrap()
         .iter()
         .map(|face| format!("{face}\n"))
         .collect::<String>();
-    assert_eq!(
-        printed,
-        format!("{}\n{faces}", body("key_sealed", false)["commitment"].as_str().unwrap())
-    );
+    // zsh binds a shift more tightly than a product, and splits no variable into words.
+    for shell in ["bash", "zsh"] {
+        let mut shell = table.program(shell);
+        shell.env("secret", body("key_revealed", false)["secret"].as_str().unwrap());
+        shell.env("salt", body("key_salted", false)["salt"].as_str().unwrap());
+        shell.envs([("stream", "300"), ("sides", "100"), ("dice", "40")]);
+        let seal = body("key_sealed", false)["commitment"].as_str().unwrap().to_owned();
+        assert_eq!(Table::finish(&mut shell, &recipe).out, format!("{seal}\n{faces}"));
+        let no_cipher =
+            format!("openssl() {{ [ $1 != enc ] && command openssl \"$@\"; }}\n{recipe}");
+        crate::support::has(&Table::finish(&mut shell, &no_cipher).out, "Open check.html");
+    }
 
     let words = Table::finish(
         &mut table.program("bash"),

@@ -47,8 +47,8 @@ fn a_backup_restores_ready_for_play() {
         (Table::new("generic", &format!("{NIGHT}\nnote hidden --secret")), Table::empty());
     table.args(&["backup", other.path("saved.bak").to_str().unwrap()]);
     has(&other.ok("restore saved.bak"), "ready for play");
-    assert_eq!(other.script("roll 10d20\nreveal 10"), table.script("roll 10d20\nreveal 10"));
     assert_eq!(other.receipt(), table.receipt());
+    has(&other.script("roll 10d20\nreveal 10"), "hidden");
 }
 
 #[test]

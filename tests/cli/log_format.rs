@@ -80,7 +80,8 @@ fn what_a_newer_version_wrote_is_kept_but_not_played() {
         forged(&table, |rows| rows[20].kind = "dragon_tamed".into()),
         forged(&table, |rows| rows[20].version = 2),
         forged(&table, |rows| {
-            rows.iter_mut().rfind(|row| row.kind == "declared").unwrap().body["revision"] = json!(99)
+            rows.iter_mut().rfind(|row| row.kind == "declared").unwrap().body["revision"] =
+                json!(99)
         }),
     ];
     for table in newer {

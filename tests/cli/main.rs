@@ -2,6 +2,8 @@
 
 mod amend;
 mod audit;
+#[cfg(unix)]
+mod copies;
 mod dice;
 mod disputes;
 mod docs;
@@ -21,6 +23,9 @@ mod people;
 mod play;
 #[cfg(unix)]
 mod prompt;
+#[cfg(unix)]
+mod replaced;
+mod salvage;
 mod scripts;
 mod secrets;
 mod sheets;

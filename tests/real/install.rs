@@ -27,10 +27,7 @@ fn assert_demo_runs(table: &Table, root: &str) {
 fn it_installs_from_git_and_from_its_package() {
     let (table, manifest) = (Table::empty(), project_file("Cargo.toml"));
     let url = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
-    cargo(
-        &table,
-        &["install", "--locked", "--debug", "--git", &url, "rollbook", "--root", "from-git"],
-    );
+    cargo(&table, &["install", "--locked", "--debug", "--git", &url, "--root", "from-git"]);
     assert_demo_runs(&table, "from-git");
 
     cargo(

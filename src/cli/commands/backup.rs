@@ -1,12 +1,14 @@
-use crate::app::files::report;
+use crate::app::files::Copied;
 use crate::cli::shell::Shell;
 
 use crate::cli::progress;
-use crate::error::Result;
-use crate::store::{self, NewFile};
+use crate::error::{Error, Result};
+use crate::store::NewFile;
 use std::path::PathBuf;
 
 /// Copy the whole file, seed and secrets too; safe during play
+///
+/// Exits with 3 if the log, and so the copy, is damaged.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook backup ../salt-road-backup.rollbook")]
 pub struct Backup {
@@ -18,12 +20,21 @@ impl Backup {
         shell.call(|call| {
             let file = NewFile::new(&self.file)?;
             let past = call.app.rows()?;
-            progress::spinning("Copying", past.tip.seq > progress::MANY_EVENTS, || {
-                past.log.back_up(&file)
+            let is_long = past.tip.seq > progress::MANY_EVENTS;
+            let (tip, checked) = progress::spinning("Copying", is_long, || {
+                past.log.back_up(&file)?;
+                let copy = file.open_log()?;
+                let tip = copy.tip()?;
+                Ok::<_, Error>((tip, copy.checked_rows(&tip, |_| Ok(()))))
             })?;
-            let tip = store::Log::open(file.draft())?.tip()?;
+            // Where the log is sound and its copy is not, the copy is worth nothing.
+            let damage = match checked {
+                Err(of_copy) => Some(past.log.checked_rows(&tip, |_| Ok(())).err().ok_or(of_copy)?),
+                Ok(()) => None,
+            };
             file.keep()?;
-            report(call, &self.file, tip, "It is the whole file, so keep it from the players.")
+            let what = "It is the whole file, so keep it from the players.";
+            Copied::new(&self.file, tip, what).report(call, damage.as_ref())
         })
     }
 }

@@ -9,11 +9,13 @@ use crate::engine::dice::typed::{self, Typed};
 use crate::engine::rules::turns;
 use crate::engine::state::State;
 use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::limits;
 use crate::text::words::command_words;
 use crate::text::{count, dates, excerpt, printable};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
+use std::io::{BufRead, IsTerminal, Read};
 
 type Editor = rustyline::Editor<Completion, DefaultHistory>;
 
@@ -39,6 +41,7 @@ impl Play {
         }
         let state = shell.app.look(Role::Gm)?.state;
         shell.out.at_prompt = true;
+        watch(shell);
         shell.app.take_prefixes();
         let config =
             rustyline::Config::builder().completion_type(rustyline::CompletionType::List).build();
@@ -64,7 +67,7 @@ impl Play {
         }
         while self.one_line(shell, &mut editor)? {}
         let lines: Vec<&str> = editor.history().into_iter().map(String::as_str).collect();
-        if shell.app.writer()?.log().seed()?.is_some() {
+        if watch(shell) && shell.app.writer()?.log().seed()?.is_some() {
             // History is a convenience, and no reason to fail a night that is safely logged.
             let _ = shell
                 .app
@@ -83,7 +86,7 @@ impl Play {
         let state = shell.app.look(Role::Gm).map(|look| look.state).unwrap_or_default();
         let prompt = prompt(&state);
         editor.helper_mut().into_iter().for_each(|completion| completion.state = state.clone());
-        let text = match editor.readline(&prompt) {
+        let text = match read_line(editor, &prompt) {
             Ok(text) => text,
             Err(ReadlineError::Interrupted) => {
                 shell.out.notice("Nothing was logged. `quit` or Ctrl-D leaves the prompt.");
@@ -120,6 +123,7 @@ impl Play {
         if words.is_empty() {
             return Ok(());
         }
+        shell.app.watch()?.iter().for_each(|notice| shell.out.notice(notice));
         let state = shell.app.look(Role::Gm)?.state;
         let own = state
             .players
@@ -159,11 +163,38 @@ impl Play {
     }
 }
 
+/// Says what has become of the log's file. False means that it is not the log any more.
+fn watch(shell: &mut Shell) -> bool {
+    match shell.app.watch() {
+        Ok(notice) => notice.iter().for_each(|notice| shell.out.notice(notice)),
+        Err(error) => {
+            shell.out.error(&error);
+            return false;
+        }
+    }
+    true
+}
+
+/// From a pipe, the editor would hold a line of any length. This keeps just enough to refuse it.
+fn read_line(editor: &mut Editor, prompt: &str) -> rustyline::Result<String> {
+    if std::io::stdin().is_terminal() {
+        return editor.readline(prompt);
+    }
+    let (mut input, mut line, most) = (std::io::stdin().lock(), Vec::new(), 2 * limits::LINE_BYTES);
+    match input.by_ref().take(most as u64).read_until(b'\n', &mut line)? {
+        0 => Err(ReadlineError::Eof),
+        length if length == most => {
+            Err(std::io::Error::other("a line is over the limit of 1 MiB").into())
+        }
+        _ => Ok(String::from_utf8(line)
+            .or(Err(std::io::Error::from(std::io::ErrorKind::InvalidData)))?),
+    }
+}
+
 fn ask(shell: &mut Shell, editor: &mut Editor, question: &str) -> Option<Typed> {
     loop {
-        let reply = editor
-            .readline(&format!("  {}: ", printable(&crate::text::capitalised(question))))
-            .ok()?;
+        let prompt = format!("  {}: ", printable(&crate::text::capitalised(question)));
+        let reply = read_line(editor, &prompt).ok()?;
         match typed::parse(&reply).as_deref() {
             Ok([face]) => return Some(face.clone()),
             _ => shell.out.notice(

@@ -1,89 +1,112 @@
-use crate::app::files::{new_path, report};
+use crate::app::files::{Copied, new_path};
 use crate::app::{Call, writer::Writer};
-use crate::cli::shell::Shell;
-
 use crate::cli::progress;
+use crate::cli::shell::Shell;
 use crate::engine::event::Event;
 use crate::error::{Error, Result};
 use crate::history::Past;
-use crate::store::{self, Log, NewFile, Tip};
-use std::io::BufRead;
+use crate::store::{self, ExportRows, Log, NewFile, SEED_RETIRED, Salvaged, Source, Tip};
+use crate::text::{and_list, count};
 use std::path::{Path, PathBuf};
 
-/// Make a log from an export or a backup
+/// Make a log from an export or a backup, or from what is sound in a damaged one
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook restore salt-road.jsonl --log restored.rollbook")]
 pub struct Restore {
     /// The export or backup, or - for an export on standard input
     file: PathBuf,
+    /// Take all that is sound from a damaged log, backup or export, which is left as it is
+    #[arg(long)]
+    salvage: bool,
+    /// Another copy, old or damaged, to fill the gaps from
+    #[arg(long, value_name = "FILE", requires = "salvage")]
+    with: Vec<PathBuf>,
 }
 
 impl Restore {
     pub fn run(self, shell: &mut Shell) -> Result<()> {
-        shell.call(|call| restore(call, &self.file))
+        shell.call(|call| self.restore(call))
+    }
+
+    fn restore(&self, call: &mut Call<'_>) -> Result<()> {
+        // Its name may have to come from the campaign's title, which is not known yet.
+        let unnamed = || NewFile::replacing(Path::new("restored.rollbook"));
+        let mut file = call.app.path.as_deref().map_or_else(unnamed, NewFile::new)?;
+        let mut writer = Writer::new(file.start_log()?);
+        writer.begin()?;
+        let (tip, mut what) = self.fill(writer.log())?;
+        let is_long = tip.seq > progress::MANY_EVENTS;
+        progress::spinning("Replaying", is_long, || writer.fill_snapshots())?;
+        let title = title(&Past { log: writer.log(), tip });
+        if writer.log().seed()?.is_some() {
+            writer.log().store_setting(SEED_RETIRED, "yes")?;
+            what += "It is ready for play.";
+        } else {
+            what += "It has no seed, so it is read-only until `rollbook rekey`.";
+        }
+        writer.commit()?;
+        drop(writer);
+        let path = new_path(call, &if self.salvage { title + " salvaged" } else { title });
+        file.rename(&path)?;
+        file.keep()?;
+        call.app.path = Some(path.clone());
+        Copied::new(&path, tip, &what).report(call, None)
+    }
+
+    /// Rows go into a fresh file even from a backup, so that no damaged index comes with them.
+    fn fill(&self, log: &Log) -> Result<(Tip, String)> {
+        if self.salvage {
+            let paths = std::iter::once(&self.file).chain(&self.with);
+            let mut sources = paths.map(|path| Source::open(path)).collect::<Result<Vec<_>>>()?;
+            let salvaged = progress::spinning("Salvaging", true, || log.salvage(&mut sources))?;
+            return Ok((salvaged.tip, told(&salvaged)));
+        }
+        let read = if store::is_sqlite(&self.file) { from_backup } else { from_export };
+        Ok((read(&self.file, log)?, String::new()))
     }
 }
 
-fn restore(call: &mut Call<'_>, source: &Path) -> Result<()> {
-    // Its name may have to come from the campaign's title, which is not known yet.
-    let mut file = call
-        .app
-        .path
-        .as_deref()
-        .map_or_else(|| NewFile::replacing(Path::new("restored.rollbook")), NewFile::new)?;
-    let tip = if store::is_sqlite(source) {
-        from_backup(source, &file)
-    } else {
-        from_export(source, &file)
-    }?;
-    let restored = Log::open(file.draft())?;
-    let title = match (Past { log: &restored, tip }).of_kind_in("campaign_started", 0..=2).next() {
+fn title(past: &Past<'_>) -> String {
+    match past.of_kind_in("campaign_started", 0..=2).next() {
         Some(Ok((_, Event::CampaignStarted(started)))) => started.title,
         _ => "restored".into(),
-    };
-    let has_seed = restored.seed()?.is_some();
-    drop(restored);
-    let path = new_path(call, &title);
-    file.rename(&path)?;
-    file.keep()?;
-    call.app.path = Some(path.clone());
-    let what = if has_seed {
-        "It is ready for play."
-    } else {
-        "It has no seed, so it is read-only until `rollbook rekey`."
-    };
-    report(call, &path, tip, what)
+    }
 }
 
-fn from_backup(source: &Path, file: &NewFile) -> Result<Tip> {
+fn told(Salvaged { tip, mended, is_cut }: &Salvaged) -> String {
+    let mut text = String::new();
+    if !mended.is_empty() {
+        let actions = and_list(mended.iter().take(12).map(|action| format!("#{action}")));
+        text += &format!(
+            "The hashes showed how to mend {}: {actions}. ",
+            count(mended.len(), "action")
+        );
+    }
+    text + &match is_cut {
+        false => format!("That is all that was found, through action #{}. ", tip.action),
+        true => format!(
+            "It stops after action #{}: what followed is lost, unless `--with FILE` names a copy that has the damaged part. ",
+            tip.action
+        ),
+    }
+}
+
+fn from_backup(source: &Path, log: &Log) -> Result<Tip> {
     let backup = Log::open(source)?;
     let tip = backup.tip()?;
-    progress::spinning("Restoring", tip.seq > progress::MANY_EVENTS, || {
-        backup.checked_rows(&tip, |_| Ok(()))?;
-        backup.back_up(file).map(|()| tip)
-    })
+    let progress = progress::bar("Restoring", tip.seq, progress::MANY_EVENTS);
+    backup.copy_events(log, &tip, || progress.inc(1))?;
+    backup.copy_private(log).map(|()| tip)
 }
 
-fn from_export(source: &Path, file: &NewFile) -> Result<Tip> {
-    let failed = |cause| Error::file("read", source, &cause);
-    let progress =
-        progress::bar("Restoring", source.metadata().map_or(0, |file| file.len()), 20_000_000);
+fn from_export(source: &Path, log: &Log) -> Result<Tip> {
+    let size = source.metadata().map_or(0, |file| file.len());
+    let progress = progress::bar("Restoring", size, 20_000_000);
     let input: Box<dyn std::io::Read> = match source == Path::new("-") {
         true => Box::new(std::io::stdin()),
-        false => Box::new(std::fs::File::open(source).map_err(failed)?),
+        false => {
+            Box::new(std::fs::File::open(source).map_err(|e| Error::file("read", source, &e))?)
+        }
     };
-    let mut input = std::io::BufReader::new(progress.wrap_read(input));
-    let mut writer = Writer::new(file.start_log()?);
-    writer.begin()?;
-    let name = source.display().to_string();
-    // Windows PowerShell's > saves an export as UTF-16.
-    let tip = if input.fill_buf().map_err(failed)?.starts_with(&[0xFF, 0xFE]) {
-        let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut input, &mut bytes).map_err(failed)?;
-        writer.log().read_export(crate::text::decode::decode(&bytes)?.as_bytes(), &name)
-    } else {
-        writer.log().read_export(input, &name)
-    }?;
-    writer.fill_snapshots()?;
-    writer.commit().map(|()| tip)
+    log.read_export(ExportRows::new(progress.wrap_read(input), &source.to_string_lossy()))
 }

@@ -1,4 +1,4 @@
-use crate::app::files::report;
+use crate::app::files::Copied;
 use crate::cli::shell::Shell;
 
 use crate::cli::progress;
@@ -28,7 +28,8 @@ impl Share {
             copy.commit()?;
             drop((copy, progress));
             file.keep()?;
-            report(call, &self.file, tip, "It has no seed and no secrets, and anyone can audit it.")
+            let what = "It has no seed and no secrets, and anyone can audit it.";
+            Copied::new(&self.file, tip, what).report(call, None)
         })
     }
 }

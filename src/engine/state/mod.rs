@@ -18,14 +18,6 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The source that gives a saved state its meaning. A snapshot from other code is ignored.
-pub const SOURCE: [&str; 4] = [
-    include_str!("mod.rs"),
-    include_str!("figure.rs"),
-    include_str!("figures.rs"),
-    include_str!("evolve.rs"),
-];
-
 /// Parts are shared until they change, so a copy for each decision is cheap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
