@@ -1,6 +1,7 @@
 //! Writing the pages to a folder. Only files that Rollbook wrote, and nobody has changed, are replaced or removed.
 
 use super::build::Site;
+use super::files;
 use super::render::{self, Format};
 use super::search::Index;
 use crate::engine::state::State;
@@ -129,9 +130,9 @@ pub fn write_folder(
     });
     if format == Format::Html {
         result = result.and_then(|()| {
-            render::ASSETS.iter().try_for_each(|(name, text)| folder.put(name, text))?;
+            files::assets().try_for_each(|(name, text)| folder.put(name, &text))?;
             folder.put("search.html", &render::search_page(&site.map)?)?;
-            folder.put("search-index.js", &index.into_script())
+            folder.put(files::SEARCH_INDEX, &index.into_script())
         });
     }
     // Even after a failure, so that what was written is still known to be ours.

@@ -4,12 +4,14 @@ mod address;
 pub mod build;
 pub mod checker;
 mod escape;
+mod files;
 mod folder;
 pub mod model;
 pub mod render;
 mod search;
 mod split;
 
+pub use files::{BOOK_CSS, site_file};
 pub use folder::write_folder;
 pub use render::Format;
 

@@ -20,13 +20,6 @@ impl Format {
     }
 }
 
-/// The files that an HTML site needs besides its pages and its search index.
-pub const ASSETS: [(&str, &str); 3] = [
-    ("style.css", include_str!("../../templates/html/style.css")),
-    ("viewer.js", include_str!("../../templates/html/viewer.js")),
-    ("search.js", include_str!("../../templates/html/search.js")),
-];
-
 #[derive(Template)]
 #[template(path = "mediawiki/section.wiki", config = "templates/askama.toml")]
 struct WikiSection<'a> {

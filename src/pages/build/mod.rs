@@ -243,6 +243,11 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// The page that is kept in a file of this name.
+    pub fn filed(&self, stem: &str) -> Result<Option<Page>> {
+        Ok(self.only(stem).ok().filter(|page| page.address.file == stem))
+    }
+
     /// The page that a title, or the end of one, names.
     pub fn only(&self, typed: &str) -> Result<Page> {
         let (mut found, mut near) = (None, None);
