@@ -23,3 +23,6 @@ pub const RUNS: u32 = 100_000;
 pub const EVENT_BYTES: usize = 100 * 1024 * 1024;
 /// One command, as a line or as arguments.
 pub const LINE_BYTES: usize = 1024 * 1024;
+/// The text of one page, and the links in it.
+pub const PAGE_BYTES: usize = 256 * 1024;
+pub const PAGE_LINKS: usize = 2_000;

@@ -108,6 +108,8 @@ impl Asker {
             | Command::Note { by, .. }
             | Command::Dispute { by, .. }
             | Command::Comment { by, .. } => is_own(by),
+            Command::Write(written) => is_own(&written.by),
+            Command::CommentRule(comment) => is_own(&comment.by),
             _ => false,
         };
         match allowed {

@@ -3,6 +3,10 @@
 use crate::engine::decide::{Command, NewCharacter, NewFoes, NewPlayer};
 use crate::engine::event::{Actor, Declared, FigureId, PlayerId};
 use crate::engine::rules::sheet::Pair;
+use crate::engine::{
+    decide::Give,
+    event::{Holder, PageId},
+};
 use crate::history::story::Cast;
 use crate::text::{count, words::quoted};
 use serde_json::{Map, Value};
@@ -25,10 +29,47 @@ pub fn as_typed(declared: &Declared, parser: &clap::Command, cast: &Cast<'_>) ->
         Ok(Command::Import(import)) => {
             vec![format!("import, of a file with {}", count(import.nights.len(), "night"))]
         }
+        Ok(Command::Write(e)) => {
+            let kind = e.kind.map(|kind| format!(" --kind {}", quoted(&kind))).unwrap_or_default();
+            let (page, by) = (quoted(&page_word(&e.page, cast)), quoted(cast.actor(e.by)));
+            vec![format!("write {page}{kind} --by {by} --text {}", quoted(&e.text))]
+        }
+        Ok(Command::AboutPage { of, fields }) => {
+            vec![format!("about --of {}", with_sheet(&page_word(&of, cast), &fields))]
+        }
+        Ok(Command::CommentRule(e)) => {
+            let words = [e.rule.as_str(), &e.text, "--by", cast.actor(e.by)];
+            vec![format!("comment {}", words.map(quoted).join(" "))]
+        }
+        Ok(Command::Give(give)) => vec![give_line(&give, cast)],
         Ok(Command::Conceal {}) => vec!["roll or note, with --secret".into()],
         _ => vec![plain()],
     };
     lines.join("\n")
+}
+
+fn page_word(page: &PageId, cast: &Cast<'_>) -> String {
+    match page {
+        PageId::Front => "front".into(),
+        PageId::Night(date) => date.to_string(),
+        PageId::Character(id) => cast.figure_was(*id).into(),
+        PageId::Title(title) => title.to_string(),
+    }
+}
+
+fn give_line(give: &Give, cast: &Cast<'_>) -> String {
+    let name = |holder| match holder {
+        Holder::Party => "party".into(),
+        Holder::Character(id) => quoted(cast.figure_was(id)),
+    };
+    let flags = [
+        give.from.map(|from| format!(" --from {}", name(from))),
+        give.why.as_ref().map(|why| format!(" --why {}", quoted(why))),
+        give.night.map(|night| format!(" --night {night}")),
+    ];
+    let (who, flags) =
+        (give.who.map_or("present".into(), name), String::from_iter(flags.into_iter().flatten()));
+    format!("give {who} {} {}{flags}", give.count, quoted(&give.thing))
 }
 
 fn player_add(players: &[NewPlayer]) -> String {

@@ -158,6 +158,14 @@ impl Completion {
                     option.values.iter().map(|(value, _)| format!("{}={value}", option.name))
                 })
                 .collect(),
+            "WHO" | "PAGE" => {
+                let words: &[&str] = if kind == "WHO" { &["party", "present"] } else { &["front"] };
+                let characters = state.characters().map(|figure| figure.name.as_str());
+                words.iter().copied().chain(characters).map(String::from).collect()
+            }
+            "KIND" if command.is_some_and(|command| command.get_name() == "write") => {
+                ["place", "person", "item"].map(String::from).into()
+            }
             "DATE" => vec!["today".into(), "yesterday".into()],
             "KIND" => crate::engine::event::KINDS.iter().map(|kind| kind.to_string()).collect(),
             other => rules.suggestions(other, state),

@@ -35,6 +35,11 @@ pub trait Host {
         refuse!("{} cannot be read from here", path.display(); "upload the file")
     }
 
+    /// Lets the person change a text in their editor, and gives the file that they saved.
+    fn edit(&mut self, _text: &str) -> Result<tempfile::TempPath> {
+        refuse!("there is no editor to open here"; "give the text with --text, or upload a file")
+    }
+
     /// Whether a person is waiting, who could answer a question.
     fn can_ask(&self) -> bool {
         false

@@ -249,7 +249,7 @@ mod tests {
             };
             (
                 revision,
-                Command::Note { text: "said".into(), by: Default::default() },
+                Command::Note { night: None, text: "said".into(), by: Default::default() },
                 vec![Event::from(logged)],
             )
         };

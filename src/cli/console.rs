@@ -118,6 +118,10 @@ impl Host for Console {
         crate::text::decode::read_bytes(path)
     }
 
+    fn edit(&mut self, text: &str) -> Result<tempfile::TempPath> {
+        super::editor::edit(text, self.can_ask())
+    }
+
     fn can_ask(&self) -> bool {
         std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
     }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod editor;
 mod progress;
 mod shell;
 

@@ -14,6 +14,7 @@ pub mod veil;
 pub mod voids;
 pub mod walk;
 pub mod what_if;
+pub mod writings;
 
 pub use past::Past;
 pub use walk::Step;

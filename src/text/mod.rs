@@ -52,11 +52,17 @@ pub fn clean_text(typed: &str) -> Result<String> {
     if typed.len() > limits::TEXT_BYTES {
         refuse!("the text is over the limit of 64 KiB"; "split it into several notes");
     }
-    let text = typed.replace("\r\n", "\n");
-    refuse_unsafe("text", &text, &['\n', '\t'])?;
-    if text.trim().is_empty() {
+    let text = clean_lines(typed)?;
+    if text.is_empty() {
         refuse!("the text is empty"; "type the words, in double quotes");
     }
+    Ok(text)
+}
+
+/// As `clean_text`, of any length.
+pub fn clean_lines(typed: &str) -> Result<String> {
+    let text = typed.replace("\r\n", "\n");
+    refuse_unsafe("text", &text, &['\n', '\t'])?;
     Ok(text.trim().nfc().collect())
 }
 

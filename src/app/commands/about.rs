@@ -1,27 +1,69 @@
-use crate::app::Plan;
+use super::page::{self, PageView};
 use crate::app::views::Keyed;
+use crate::app::{Call, Plan};
 use crate::app::{View, words::Words};
 use crate::engine::decide::Command;
-use crate::engine::rules::{self, sheet::split_pairs};
-use crate::error::Result;
+use crate::engine::event::PageId;
+use crate::engine::rules::{
+    self,
+    sheet::{Pair, own_name, split_pairs},
+};
+use crate::error::{Result, refuse};
+use crate::limits;
 use crate::text::Word;
 use crate::text::capitalised;
 use serde::Serialize;
+use std::collections::HashSet;
 
-/// Show or set the front page's fields
+/// Show or set the fields of the front page, a character or another page
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook about season=\"Winter 814\" night=Tuesday")]
 pub struct About {
     /// Such as season, night, place, mission or gm; KEY= clears one
     #[arg(value_name = "FIELD=TEXT")]
     fields: Vec<String>,
+    /// Another page: a character, a night's date or a title
+    #[arg(long, value_name = "PAGE")]
+    of: Option<String>,
+}
+
+fn set(call: &mut Call<'_>, typed: &str, fields: Vec<Pair>) -> Result<()> {
+    let look = call.app.look(call.asker.role)?;
+    let writings = look.past.writings()?;
+    let of = page::find(&look, &writings, typed)?;
+    let held = writings.of(&of).into_iter().flat_map(|writing| &writing.fields);
+    let mut keys: HashSet<Word> = held.map(|(key, _)| key.clone()).collect();
+    for (key, value) in &fields {
+        let key = own_name(key)?;
+        let _ = if value.is_empty() { keys.remove(&key) } else { keys.insert(key) };
+    }
+    if keys.len().max(fields.len()) > limits::ENTRIES {
+        refuse!("that is over the limit of 1,000 fields"; "clear some with `rollbook about --of PAGE KEY=`");
+    }
+    let command = match of {
+        PageId::Front => Command::About { fields },
+        of => Command::AboutPage { of, fields },
+    };
+    call.perform(Box::new(|_| Ok(command.into()))).map(drop)
 }
 
 impl About {
     pub fn plan(self) -> Result<Plan> {
-        if !self.fields.is_empty() {
-            return Plan::command(Command::About { fields: split_pairs(&self.fields)? });
+        let fields = split_pairs(&self.fields)?;
+        match (self.of, fields.is_empty()) {
+            (None, true) => Self::show(),
+            (None, false) => Plan::command(Command::About { fields }),
+            (Some(typed), false) => {
+                Plan::run(move |call| call.write(|call| set(call, &typed, fields)))
+            }
+            (Some(typed), true) => Plan::view(move |look| {
+                let writings = look.past.writings()?;
+                PageView::of(look, &writings, &page::find(look, &writings, &typed)?, None)
+            }),
         }
+    }
+
+    fn show() -> Result<Plan> {
         Plan::view(|look| {
             let campaign = &look.state.campaign;
             Ok(AboutView {

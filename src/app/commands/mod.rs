@@ -15,6 +15,9 @@ mod dispute;
 mod explain;
 mod fight;
 mod foe;
+mod game_date;
+mod give;
+mod holdings;
 mod house_rule;
 mod import;
 pub mod init;
@@ -22,6 +25,7 @@ mod log;
 mod night;
 mod note;
 mod odds;
+mod page;
 mod pass;
 mod player;
 mod receipt;
@@ -37,6 +41,7 @@ mod status;
 mod token;
 mod undo;
 mod what_if;
+mod write;
 
 use super::Plan;
 use crate::error::Result;
@@ -130,5 +135,10 @@ commands! {
     "dice-stats" => DiceStats(dice_stats::DiceStats), LookingBack, Who::Players;
     "audit" => Audit(audit::Audit), LookingBack, Who::Players;
     "receipt" => Receipt(receipt::Receipt), LookingBack, Who::Players;
+    "write" => Write(write::Write), Pages, Who::Players;
+    "page" => Page(page::Page), Pages, Who::Players;
+    "game-date" => GameDate(game_date::GameDate), Pages, Who::Gm;
+    "give" => Give(give::Give), Pages, Who::Gm;
+    "holdings" => Holdings(holdings::Holdings), Pages, Who::Players;
     "rekey" => Rekey(rekey::Rekey), Files, Who::Gm;
 }

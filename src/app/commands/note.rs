@@ -10,6 +10,9 @@ use crate::text::clean_text;
 pub struct Note {
     #[arg(required = true)]
     text: Vec<String>,
+    /// Add it to an earlier night
+    #[arg(long, short, value_name = "DATE", conflicts_with = "secret")]
+    night: Option<String>,
     #[command(flatten)]
     maker: Maker,
 }
@@ -18,6 +21,9 @@ impl Note {
     pub fn plan(self) -> Result<Plan> {
         let text =
             clean_text(&self.text.iter().map(|word| word.trim()).collect::<Vec<_>>().join(" "))?;
-        Plan::act(move |scope| self.maker.request(scope, |by| Command::Note { text, by }))
+        Plan::act(move |scope| {
+            let night = self.night.map(|night| scope.night(&night)).transpose()?;
+            self.maker.request(scope, |by| Command::Note { text, by, night })
+        })
     }
 }

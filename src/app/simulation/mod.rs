@@ -151,6 +151,7 @@ impl Simulation {
             command,
             Command::Game(_)
                 | Command::Roll { .. }
+                | Command::Give(_)
                 | Command::Spend { .. }
                 | Command::Adjust(_)
                 | Command::Condition { .. }

@@ -2,6 +2,7 @@
 //! Fields are named for their arguments, which lets `explain` spell a declaration out again.
 
 use crate::engine::event::{Actor, Declared, FigureId, Mark, PlayerId, Verdict, is_default};
+use crate::engine::event::{PageId, PageWritten, RuleCommented};
 use crate::engine::rules::{Move, sheet::Pair};
 use crate::error::{Error, Result};
 use crate::text::{Word, dates::Date};
@@ -92,7 +93,19 @@ pub enum Command {
         text: String,
         #[serde(default, skip_serializing_if = "is_default")]
         by: Actor,
+        #[serde(default, skip_serializing_if = "is_default")]
+        night: Option<Date>,
     },
+    Write(PageWritten),
+    AboutPage {
+        of: PageId,
+        fields: Vec<Pair>,
+    },
+    GameDate {
+        text: Word,
+    },
+    Give(super::Give),
+    CommentRule(RuleCommented),
     Spend {
         name: FigureId,
         pool: Word,
@@ -292,6 +305,6 @@ impl Command {
         matches!(
             self,
             Init { .. } | Undo { .. } | Amend { .. } | Conceal {} | Reveal { .. } | Rekey {}
-        ) || matches!(self, Dispute { .. } | Comment { .. } | Ruling { .. })
+        ) || matches!(self, Dispute { .. } | Comment { .. } | CommentRule(_) | Ruling { .. })
     }
 }

@@ -9,10 +9,12 @@ mod record;
 mod redoing;
 mod request;
 mod setup;
+mod writing;
 
 pub use command::*;
 pub use record::{no_such_action, require_concealed};
 pub use request::{Request, declare};
+pub use writing::{Give, holder_name};
 
 use crate::engine::event::Event;
 use crate::engine::rules::{Circumstances, Draft};
@@ -57,7 +59,17 @@ pub fn decide(
         Command::Attend(attend) => nights::attend(d, attend),
         Command::Import(import) => nights::import(d, import),
         Command::Roll { expression, by, reason } => play::roll(d, expression, *by, reason.as_ref()),
-        Command::Note { text, by } => play::note(d, text, *by),
+        Command::Note { text, by, night } => {
+            writing::recall(d, *night).and_then(|()| play::note(d, text, *by))
+        }
+        Command::Write(written) => writing::write(d, written),
+        Command::AboutPage { of, fields } => writing::set_fields(d, of, fields),
+        Command::GameDate { text } => writing::set_game_date(d, text),
+        Command::Give(give) => writing::give(d, give),
+        Command::CommentRule(comment) => {
+            d.emit(comment.clone());
+            Ok(())
+        }
         Command::Spend { name, pool, points, reason } => {
             play::spend(d, *name, pool, *points, reason.as_deref())
         }

@@ -81,7 +81,7 @@ fn allowed(schema: &Value, definitions: &Value) -> BoxedStrategy<Value> {
     };
     if let Some(name) = schema["$ref"].as_str() {
         return allowed(&definitions[name.trim_start_matches("#/$defs/")], definitions);
-    } else if let Some(choices) = schema["anyOf"].as_array() {
+    } else if let Some(choices) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         return any_of(choices.clone());
     } else if let Some(types) = schema["type"].as_array() {
         let with_type = |one: &Value| json!({ "type": one, "format": schema["format"] });

@@ -8,11 +8,12 @@ mod people;
 mod play;
 pub mod secret;
 mod working;
+mod writing;
 
 #[cfg(test)]
 mod catalogue;
 
-pub use {campaign::*, dice::*, fight::*, nights::*, people::*, play::*, working::*};
+pub use {campaign::*, dice::*, fight::*, nights::*, people::*, play::*, working::*, writing::*};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -80,6 +81,12 @@ kinds! {
     "disputed" => Disputed,
     "commented" => Commented,
     "ruled" => Ruled,
+    "rule_commented" => RuleCommented,
+    "page_written" => PageWritten,
+    "field_set" => FieldSet,
+    "night_recalled" => NightRecalled,
+    "game_date_set" => GameDateSet,
+    "given" => Given,
     "key_sealed" => KeySealed,
     "key_salted" => KeySalted,
     "key_revealed" => KeyRevealed,
@@ -177,6 +184,9 @@ impl Event {
                 | Self::Noted(_)
                 | Self::Concealed(_)
                 | Self::Overridden(_)
+                | Self::PageWritten(_)
+                | Self::FieldSet(_)
+                | Self::NightRecalled(_)
                 | Self::HouseRuleWritten(_)
         )
     }
@@ -191,6 +201,7 @@ impl Event {
                 | Self::KeyAbandoned(_)
                 | Self::Disputed(_)
                 | Self::Commented(_)
+                | Self::RuleCommented(_)
                 | Self::Ruled(_)
         )
     }
@@ -230,6 +241,14 @@ impl Action {
 
     pub fn is_permanent(&self) -> bool {
         self.events.iter().any(Event::is_permanent)
+    }
+
+    /// The night that it was added to afterwards.
+    pub fn recalls(&self) -> Option<crate::text::dates::Date> {
+        self.events.iter().find_map(|event| match event {
+            Event::NightRecalled(recalled) => Some(recalled.date),
+            _ => None,
+        })
     }
 
     pub fn undoes(&self) -> Option<&Undone> {

@@ -109,10 +109,23 @@ pub fn within(typed: &str, range: &RangeInclusive<i32>) -> Result<i32> {
 }
 
 pub fn read_line(state: &State, (key, typed): &Pair, foe: bool) -> Result<Line> {
-    let Field { key, kind } = super::of(state).field(key, foe, state)?;
+    // Words such as a race or a college are no figure for the rules.
+    let to_the_box = |error: Error| match foe {
+        true => error,
+        false => {
+            let hint = error.remedy().map(|hint| format!("{} ", text::sentence(hint.into())));
+            error.hint(format!(
+                "{}For words such as a race or a role, use `rollbook about --of NAME FIELD=TEXT`",
+                hint.unwrap_or_default()
+            ))
+        }
+    };
+    let Field { key, kind } = super::of(state).field(key, foe, state).map_err(to_the_box)?;
     let mut line = Line { key, value: None, now: None, per_hero: false };
     if !typed.is_empty() {
         let value = read_value(&mut line, &kind, typed, foe, state);
+        let is_own_pool = super::of(state).options().is_empty();
+        let value = value.map_err(|error| if is_own_pool { to_the_box(error) } else { error });
         line.value = Some(value.map_err(|error| error.within(&line.key))?);
     }
     Ok(line)

@@ -77,6 +77,8 @@ impl State {
             Event::AdventureEnded(_) => self.scene = None,
             Event::TokensAwarded(e) => self.tokens = e.now,
             Event::TokenTaken(e) => self.tokens = e.now,
+            Event::GameDateSet(e) => self.game_date = Some(e.text.clone()),
+            Event::Given(e) => self.holdings.apply(e),
             Event::TokensLost(_) => self.tokens = 0,
             _ => {}
         }

@@ -118,7 +118,8 @@ impl Night {
     /// What these events say of a night, if there are any.
     pub fn of<'e>(events: impl IntoIterator<Item = &'e Event>) -> Option<Self> {
         let mut night: Option<Self> = None;
-        events.into_iter().for_each(|event| night.get_or_insert_default().evolve(event));
+        let events = events.into_iter().filter(|event| Self::date_of(event).is_some());
+        events.for_each(|event| night.get_or_insert_default().evolve(event));
         night
     }
 

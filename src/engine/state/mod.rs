@@ -4,12 +4,14 @@ mod evolve;
 mod figure;
 mod figures;
 mod history;
+mod holdings;
 mod lookup;
 mod record;
 
 pub use figure::{Figure, Pool};
 pub use figures::Figures;
 pub use history::{ActionFacts, History, Night, NightState};
+pub use holdings::Holdings;
 pub use record::Record;
 
 use crate::engine::event::{Defined, FigureId, Initiative, PlayerId};
@@ -29,6 +31,8 @@ pub struct State {
     pub scene: Option<Word>,
     pub night: Option<OpenNight>,
     pub fight: Option<Arc<Fight>>,
+    pub game_date: Option<Word>,
+    pub holdings: Holdings,
 }
 
 /// The counts that no undo rewinds.

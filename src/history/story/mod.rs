@@ -4,6 +4,7 @@ mod cast;
 mod narrator;
 mod play;
 mod record;
+mod writing;
 
 pub use cast::{Cast, condition_words};
 

@@ -27,6 +27,7 @@ impl<'a> Narrator<'a> {
             self.tell_fight(event);
             self.tell_people(event);
             self.tell_record(event);
+            self.tell_writing(event);
         }
         self.flush();
         self.tell_state(after);

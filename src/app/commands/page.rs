@@ -1,0 +1,203 @@
+use crate::app::scope::Look;
+use crate::app::views::Keyed;
+use crate::app::{Plan, View, grammar::action_number, words::Words};
+use crate::engine::event::PageId;
+use crate::error::{Result, refuse};
+use crate::history::story::Cast;
+use crate::history::writings::{Writing, Writings, page_name};
+use crate::text::dates::{self, Date, long};
+use crate::text::{Word, capitalised, clean_name, names};
+use serde::Serialize;
+
+/// Show what is written on a page, with its history; or list the pages
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook page \"The ferry steps\" --at 41")]
+pub struct Page {
+    /// A night's date, a character, front, or a title
+    page: Option<String>,
+    /// An earlier version, by its action's number
+    #[arg(long, value_name = "N", value_parser = action_number, requires = "page")]
+    at: Option<u64>,
+}
+
+/// The page that exists under exactly this name, or on this date.
+pub fn named(look: &Look<'_>, writings: &Writings, typed: &str) -> Option<PageId> {
+    let has_name = |name: &Word| names::same(name, typed);
+    let characters = || look.state.characters();
+    let character = characters()
+        .find(|figure| has_name(&figure.name))
+        .or_else(|| characters().find(|figure| figure.former_names.iter().any(has_name)));
+    let titled = writings.titled(typed).map(|writing| writing.page.clone());
+    let is_front = ["front", "front page", &look.state.campaign.title]
+        .iter()
+        .any(|name| names::same(name, typed));
+    // A character may have been given the name of a page since, and a page the campaign's.
+    match (titled, character) {
+        (Some(PageId::Title(title)), _) if title == typed => Some(PageId::Title(title)),
+        (_, Some(figure)) => Some(PageId::Character(figure.id)),
+        _ if is_front => Some(PageId::Front),
+        (titled, None) => titled.or_else(|| {
+            let is_night = |&date: &Date| {
+                crate::engine::state::History::night(&look.past, date).is_ok_and(|n| n.is_some())
+            };
+            look.night(typed).ok().filter(is_night).map(PageId::Night)
+        }),
+    }
+}
+
+/// As `named`, or by the start of a character's name. A title must be whole: it may be meant as a new one.
+pub fn find(look: &Look<'_>, writings: &Writings, typed: &str) -> Result<PageId> {
+    let typed = &clean_name(typed)?;
+    if let Some(page) = named(look, writings, typed) {
+        return Ok(page);
+    }
+    let characters: Vec<_> =
+        look.state.characters().map(|figure| (figure.name.as_str(), figure.id)).collect();
+    if !names::matches(typed, &characters).is_empty() {
+        return names::find("character", typed, &characters).map(PageId::Character);
+    }
+    if dates::readings(typed, look.today).is_ok() || typed.starts_with(char::is_numeric) {
+        let date = look.night(typed)?;
+        refuse!(
+            "the log has no night on {}", long(date);
+            "see the nights with `rollbook attendance`, or add it with `rollbook night plan {date}`"
+        );
+    }
+    let titles = writings.all.iter().filter_map(Writing::title).map(Word::as_str);
+    let near = names::nearest(typed, titles.chain(characters.iter().map(|(name, _)| *name)));
+    refuse!(
+        "there is no page called \"{typed}\"";
+        "{}start it with `rollbook write TITLE --kind KIND`, where KIND is such as place, person or item",
+        near.map(|near| format!("did you mean {near}? If not, ")).unwrap_or_default()
+    )
+}
+
+impl Page {
+    pub fn plan(self) -> Result<Plan> {
+        let Some(typed) = self.page else {
+            return Plan::view(|look| {
+                let writings = look.past.writings()?;
+                let written = writings.all.iter().filter(|writing| writing.current().is_some());
+                Ok(Pages { pages: written.map(|w| Listed::of(look, &w.page, Some(w))).collect() })
+            });
+        };
+        Plan::view(move |look| {
+            let writings = look.past.writings()?;
+            PageView::of(look, &writings, &find(look, &writings, &typed)?, self.at)
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Listed {
+    /// As `write` takes it.
+    page: String,
+    kind: Word,
+    /// The action that gave it its text, or 0 if it has none.
+    version: u64,
+}
+
+impl Listed {
+    fn of(look: &Look<'_>, page: &PageId, writing: Option<&Writing>) -> Self {
+        let (name, kind) = match page {
+            PageId::Front => ("front".into(), "front"),
+            PageId::Night(date) => (date.to_string(), "night"),
+            PageId::Character(_) => (page_name(page, &look.state), "character"),
+            PageId::Title(title) => (title.to_string(), "page"),
+        };
+        Self {
+            page: name,
+            kind: writing.and_then(|writing| writing.kind.clone()).unwrap_or(kind.into()),
+            version: writing.and_then(Writing::current).map_or(0, |version| version.number),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Pages {
+    pages: Vec<Listed>,
+}
+
+impl View for Pages {
+    fn words(&self, out: &mut Words) {
+        self.pages
+            .iter()
+            .for_each(|listed| out.field(&capitalised(&listed.kind), 12, &listed.page));
+        if self.pages.is_empty() {
+            out.line("Nothing is written yet. Start with `rollbook write front`.");
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct PageView {
+    #[serde(flatten)]
+    listed: Listed,
+    text: String,
+    about: Keyed<Word, String>,
+    history: Vec<VersionView>,
+    #[serde(skip)]
+    name: String,
+}
+
+#[derive(Serialize)]
+struct VersionView {
+    version: u64,
+    by: String,
+    day: Option<Date>,
+    undone: bool,
+}
+
+impl PageView {
+    pub fn of(
+        look: &Look<'_>,
+        writings: &Writings,
+        page: &PageId,
+        at: Option<u64>,
+    ) -> Result<Self> {
+        let (writing, cast) = (writings.of(page), Cast::of(&look.state));
+        let listed = Listed::of(look, page, writing);
+        let version = at.unwrap_or(listed.version);
+        let history = writing.iter().flat_map(|writing| &writing.versions).map(|old| VersionView {
+            version: old.number,
+            by: cast.person(old.by).into(),
+            day: old.day,
+            undone: old.undone,
+        });
+        let about = match page {
+            PageId::Front => look.state.campaign.about.clone(),
+            _ => writing.map(|writing| writing.fields.clone()).unwrap_or_default(),
+        };
+        Ok(Self {
+            listed: Listed { version, ..listed },
+            text: look.past.text_at(page, version, &look.state)?,
+            about: Keyed(about),
+            history: history.collect(),
+            name: capitalised(&page_name(page, &look.state)),
+        })
+    }
+}
+
+impl View for PageView {
+    fn words(&self, out: &mut Words) {
+        out.heading(&self.name);
+        self.about.0.iter().for_each(|(key, value)| out.field(&capitalised(key), 12, value));
+        out.blank();
+        match self.text.is_empty() {
+            true => out.line("It has no text."),
+            false => out.raw(&format!("{}\n", crate::text::printable(&self.text))),
+        }
+        for (at, old) in self.history.iter().enumerate() {
+            if at == 0 {
+                out.blank();
+            }
+            let mark = match old.undone {
+                true => " (undone)",
+                false if old.version == self.listed.version => " (shown)",
+                false => "",
+            };
+            let day = old.day.map(|day| format!(", {}", long(day))).unwrap_or_default();
+            out.field(&format!("#{}", old.version), 8, &format!("{}{day}{mark}", old.by));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+use super::page;
+use crate::app::scope::Look;
+use crate::app::{Call, Plan, grammar::action_number};
+use crate::engine::decide::Command;
+use crate::engine::event::{PageId, PageWritten};
+use crate::engine::rules::sheet::own_name;
+use crate::error::{Error, Result, refuse};
+use crate::history::story::Cast;
+use crate::history::writings::{Writing, Writings, page_name};
+use crate::limits;
+use crate::text::{Word, clean_lines, clean_name, decode::decode};
+use similar::{MergeResolution, TextMerge};
+use std::path::PathBuf;
+
+/// Write a page: a night's story, a character's, or a place, a person or an item
+///
+/// The text is Markdown, with [[links]] to characters, pages, nights and actions. With no file and
+/// no --text, your editor opens. Earlier texts stay: see `rollbook page`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: rollbook write \"The ferry steps\" steps.md --kind place --by Ana"
+)]
+pub struct Write {
+    /// A night's date, a character, front, or a title
+    page: String,
+    /// The text, or - for standard input
+    file: Option<PathBuf>,
+    /// The text itself, in place of a file; "" clears the page
+    #[arg(long, short, conflicts_with = "file")]
+    text: Option<String>,
+    /// What a new page is about: place, person, item or any other word
+    #[arg(long, short)]
+    kind: Option<String>,
+    /// Who wrote it; by default, the GM
+    #[arg(long, short, value_name = "NAME")]
+    by: Option<String>,
+    /// The version that you began from, or 0 for none; what others have written since is kept too
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    base: Option<u64>,
+}
+
+fn too_long() -> Error {
+    Error::new("the text is over the limit of 256 KiB for a page")
+        .hint("split it into several pages")
+}
+
+fn clean_page(typed: &str) -> Result<String> {
+    if typed.len() > limits::PAGE_BYTES {
+        return Err(too_long());
+    } else if typed.matches("[[").count() > limits::PAGE_LINKS {
+        refuse!("the text is over the limit of 2,000 links"; "split it into several pages");
+    }
+    clean_lines(typed)
+}
+
+fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
+    // UTF-16 with Windows line ends takes at most four times the room.
+    let text = if bytes.len() > 4 * limits::PAGE_BYTES { Err(too_long()) } else { decode(bytes) };
+    match text.and_then(|text| clean_page(&text)).map_err(|error| error.within(name))? {
+        text if text.is_empty() => {
+            refuse!("{name} is empty, so nothing was written"; "to clear a page, give --text \"\"")
+        }
+        text => Ok(text),
+    }
+}
+
+/// Both people's changes, and whether any were to the same lines, where theirs come first.
+fn merged(base: &str, theirs: &str, ours: &str) -> (String, bool) {
+    let [base, theirs, ours] = [base, theirs, ours].map(|text| format!("{text}\n"));
+    let merge = TextMerge::from_lines(&base, &ours, &theirs);
+    let mut text = String::new();
+    for region in merge.regions() {
+        let our_lines = region.ours_range().filter_map(|at| merge.ours_line(at));
+        let their_lines = region.theirs_range().filter_map(|at| merge.theirs_line(at));
+        match region.resolution() {
+            MergeResolution::Theirs => text.extend(their_lines),
+            MergeResolution::Conflict => text.extend(their_lines.chain(["\n"]).chain(our_lines)),
+            _ => text.extend(our_lines),
+        }
+    }
+    (text, merge.is_conflicted())
+}
+
+impl Write {
+    pub fn plan(mut self) -> Result<Plan> {
+        match (self.file.take(), self.text.take()) {
+            (Some(file), _) => Plan::read(file, |name, bytes| {
+                let text = text_of(if name == "-" { "standard input" } else { &name }, &bytes)?;
+                Plan::run(move |call| self.log(call, text))
+            }),
+            (None, Some(text)) => {
+                let text = clean_page(&text)?;
+                Plan::run(move |call| self.log(call, text))
+            }
+            (None, None) => Plan::run(|call| self.in_editor(call)),
+        }
+    }
+
+    fn in_editor(mut self, call: &mut Call<'_>) -> Result<()> {
+        if call.in_script() {
+            refuse!("a script cannot open the editor"; "give a file, or --text TEXT");
+        }
+        let look = call.app.look(call.asker.role)?;
+        let writings = look.past.writings()?;
+        // Whatever can be refused is, before anyone has typed a page.
+        let (page, _) = self.target(&look, &writings)?;
+        look.scope().by(self.by.as_deref())?;
+        let current = writings.of(&page).and_then(Writing::current).map(|version| version.number);
+        let base = *self.base.get_or_insert(current.unwrap_or(0));
+        let draft = call.reply.host.edit(&look.past.text_at(&page, base, &look.state)?)?;
+        let bytes = call.reply.host.read(&draft)?;
+        let result = text_of("the text", &bytes).and_then(|text| self.log(call, text));
+        result.map_err(|error| match (!bytes.trim_ascii().is_empty()).then(|| draft.keep()) {
+            Some(Ok(path)) => {
+                let hint = error.remedy().unwrap_or("try again").to_owned();
+                error.hint(format!("{hint}. Your text is kept in {}", path.display()))
+            }
+            _ => error,
+        })
+    }
+
+    fn target(&self, look: &Look<'_>, writings: &Writings) -> Result<(PageId, Option<Word>)> {
+        let Some(kind) = self.kind.as_deref().map(own_name).transpose()? else {
+            return Ok((page::find(look, writings, &self.page)?, None));
+        };
+        let title = clean_name(&self.page)?;
+        match page::named(look, writings, &title) {
+            Some(page @ PageId::Title(_)) => Ok((page, Some(kind))),
+            None => Ok((PageId::Title(title.into()), Some(kind))),
+            Some(page) => refuse!(
+                "\"{title}\" is {}, which has no kind",
+                if let PageId::Character(_) = page { "a character".into() } else { page_name(&page, &look.state) };
+                "leave out --kind to write on that page, or choose another title"
+            ),
+        }
+    }
+
+    fn log(&self, call: &mut Call<'_>, mut text: String) -> Result<()> {
+        call.write(|call| {
+            let look = call.app.look(call.asker.role)?;
+            let writings = look.past.writings()?;
+            let (page, kind) = self.target(&look, &writings)?;
+            let (by, writing) = (look.scope().by(self.by.as_deref())?, writings.of(&page));
+            let (now, current) = (writing.map_or("", |w| &w.text), writing.and_then(Writing::current));
+            let base = self.base.map(|base| look.past.text_at(&page, base, &look.state));
+            if let Some(base) = base.transpose()?.filter(|base| base != now) {
+                let (both, clashed) = merged(&base, now, &text);
+                text = clean_page(&both).map_err(|error| error.within("with the changes made meanwhile"))?;
+                let who = current.map_or("Someone", |version| Cast::of(&look.state).person(version.by));
+                call.reply.notice(match clashed {
+                    true => format!("{who} changed the same lines meanwhile. Both texts are kept, one after the other: read the page, and tidy it."),
+                    false => format!("{who} changed the page meanwhile, and those changes are kept too."),
+                });
+            }
+            let is_new_kind = kind.is_some() && kind.as_ref() != writing.and_then(|w| w.kind.as_ref());
+            if text == now && !is_new_kind {
+                call.reply.notice("The page has that text already, so nothing was logged.");
+                return Ok(());
+            }
+            let command = Command::Write(PageWritten { page, kind, text: text.clone(), by });
+            call.perform(Box::new(|_| Ok(command.into())))?;
+            Ok(())
+        })
+    }
+}

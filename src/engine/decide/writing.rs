@@ -1,0 +1,158 @@
+//! Commands that write for the pages: texts, boxes, notes, and who owns what.
+
+use crate::engine::event::*;
+use crate::engine::rules::{Draft, sheet};
+use crate::engine::state::{Figure, Night, State};
+use crate::error::{Error, Result, refuse};
+use crate::limits;
+use crate::text::dates::{Date, long};
+use crate::text::{self, Word, names};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Give {
+    /// With none, the character of each player who came.
+    pub who: Option<Holder>,
+    pub count: i32,
+    pub thing: Word,
+    pub from: Option<Holder>,
+    pub why: Option<String>,
+    pub night: Option<Date>,
+}
+
+fn known_night(draft: &Draft<'_>, date: Date) -> Result<Night> {
+    draft.circumstances.history.night(date)?.ok_or_else(|| {
+        Error::new(format!("the log has no night on {}", long(date))).hint(format!(
+            "see the nights with `rollbook attendance`, or add it with `rollbook night plan {date}`"
+        ))
+    })
+}
+
+fn require_page(draft: &Draft<'_>, page: &PageId) -> Result<()> {
+    match page {
+        PageId::Night(date) => known_night(draft, *date).map(drop),
+        PageId::Character(id) => draft.figure(*id).map(drop),
+        PageId::Front | PageId::Title(_) => Ok(()),
+    }
+}
+
+pub fn write(draft: &mut Draft<'_>, written: &PageWritten) -> Result<()> {
+    require_page(draft, &written.page)?;
+    draft.emit(written.clone());
+    Ok(())
+}
+
+pub fn set_fields(draft: &mut Draft<'_>, page: &PageId, fields: &[sheet::Pair]) -> Result<()> {
+    require_page(draft, page)?;
+    for (key, value) in fields {
+        let value = (!value.is_empty()).then(|| text::clean_text(value)).transpose()?;
+        draft.emit(FieldSet { page: page.clone(), key: sheet::own_name(key)?, value });
+    }
+    Ok(())
+}
+
+/// Files the action under another night than the open one.
+pub fn recall(draft: &mut Draft<'_>, night: Option<Date>) -> Result<()> {
+    if let Some(date) = night.filter(|&date| draft.state.night.is_none_or(|open| open.date != date))
+    {
+        known_night(draft, date)?;
+        draft.emit(NightRecalled { date });
+    }
+    Ok(())
+}
+
+pub fn set_game_date(draft: &mut Draft<'_>, text: &Word) -> Result<()> {
+    match draft.state.game_date.as_ref() == Some(text) {
+        true => draft.notices.push(format!("The game's date is already {text}.")),
+        false => draft.emit(GameDateSet { text: text.clone() }),
+    }
+    Ok(())
+}
+
+pub fn holder_name(state: &State, holder: Holder) -> &str {
+    match holder {
+        Holder::Party => "the party",
+        Holder::Character(id) => state.get(id).map_or("someone", |figure| &figure.name),
+    }
+}
+
+/// The characters of those who came. A dead one has a share only if its player has no other.
+fn present(draft: &mut Draft<'_>, night: Option<Date>) -> Result<Vec<Holder>> {
+    let Some(date) = night.or(draft.state.night.map(|open| open.date)) else {
+        refuse!("no night is open, so nobody is present"; "say which night with --night DATE");
+    };
+    let (night, mut holders) = (known_night(draft, date)?, Vec::new());
+    for player in draft.state.roster_on(date).filter(|player| night.mark(player.id).attended()) {
+        let is_theirs = |figure: &&Figure| figure.player == Some(player.id) && !figure.retired;
+        let (dead, mut theirs): (Vec<&Figure>, Vec<&Figure>) =
+            draft.state.characters().filter(is_theirs).partition(|figure| figure.is("dead"));
+        if theirs.is_empty() {
+            theirs.extend(dead.last());
+        }
+        if theirs.is_empty() {
+            draft.notices.push(format!("{} came, but has no character.", player.name));
+        }
+        holders.extend(theirs.iter().map(|figure| Holder::Character(figure.id)));
+    }
+    if holders.is_empty() {
+        refuse!(
+            "no player with a character is marked as having come on {}", long(date);
+            "mark them with `rollbook attend NAME present --night {date}`, or name a character"
+        );
+    }
+    Ok(holders)
+}
+
+fn require_held(state: &State, holder: Holder, thing: &str, wanted: i64) -> Result<()> {
+    let (has, name) = (state.holdings.count(holder, thing), holder_name(state, holder));
+    let near = names::nearest(thing, state.holdings.of(holder).map(|(held, _)| held.as_str()));
+    match (has, near) {
+        _ if has >= wanted => Ok(()),
+        (0, Some(near)) => refuse!("{name} has no {thing}"; "did you mean {near}?"),
+        (0, None) => refuse!("{name} has no {thing}"; "see what is held with `rollbook holdings`"),
+        _ => refuse!(
+            "{name} has {has} {thing}, and that takes {wanted}";
+            "give a smaller number, or see what is held with `rollbook holdings`"
+        ),
+    }
+}
+
+pub fn give(draft: &mut Draft<'_>, give: &Give) -> Result<()> {
+    let (count, thing) = (i64::from(give.count), draft.state.holdings.spelling(&give.thing));
+    if count == 0 {
+        refuse!("0 gives nothing"; "give a number above 0, or one below 0 to spend");
+    } else if count < 0 && give.from.is_some() {
+        refuse!("--from goes with a gift, and {count} is a spend"; "to give the other way, swap the two names");
+    }
+    let mut holders = give.who.map_or_else(|| present(draft, give.night), |who| Ok(vec![who]))?;
+    for holder in holders.iter().chain(&give.from) {
+        if let Holder::Character(id) = holder {
+            draft.figure(*id)?;
+        }
+    }
+    holders.retain(|&holder| Some(holder) != give.from);
+    if holders.is_empty() {
+        refuse!("nobody can give to themselves"; "name someone else, or leave out --from");
+    }
+    if let Some(from) = give.from {
+        require_held(&draft.state, from, &thing, count * holders.len() as i64)?;
+    }
+    recall(draft, give.night)?;
+    for to in holders {
+        require_held(&draft.state, to, &thing, -count)?;
+        draft.emit(Given {
+            to,
+            count,
+            thing: thing.clone(),
+            from: give.from,
+            why: give.why.clone(),
+        });
+        let (holdings, name) = (&draft.state.holdings, holder_name(&draft.state, to));
+        if holdings.count(to, &thing) > limits::TOTAL {
+            refuse!("{name} would pass the limit of 1,000,000,000 {thing}"; "count it in larger units");
+        } else if holdings.of(to).count() > limits::ENTRIES {
+            refuse!("{name} would pass the limit of 1,000 kinds of thing"; "spend some with a number below 0");
+        }
+    }
+    Ok(())
+}

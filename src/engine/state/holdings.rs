@@ -1,0 +1,43 @@
+//! Who owns what: loot, money and experience.
+
+use crate::engine::event::{Given, Holder};
+use crate::text::{Word, names};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// In the order that they were first gained. What is all spent is forgotten.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Holdings(Arc<Vec<(Holder, Word, i64)>>);
+
+impl Holdings {
+    pub fn of(&self, holder: Holder) -> impl Iterator<Item = (&Word, i64)> {
+        self.0.iter().filter(move |held| held.0 == holder).map(|(_, thing, count)| (thing, *count))
+    }
+
+    pub fn count(&self, holder: Holder, thing: &str) -> i64 {
+        self.of(holder).find(|(held, _)| *held == thing).map_or(0, |(_, count)| count)
+    }
+
+    /// A thing as anyone who holds it spells it, so that Gold is not a second kind of gold.
+    pub fn spelling(&self, typed: &Word) -> Word {
+        let folded = names::fold(typed);
+        let mut things = self.0.iter().map(|(_, thing, _)| thing);
+        things.find(|thing| names::fold(thing) == folded).unwrap_or(typed).clone()
+    }
+
+    pub fn apply(&mut self, given: &Given) {
+        self.add(given.to, &given.thing, given.count);
+        if let Some(from) = given.from {
+            self.add(from, &given.thing, given.count.saturating_neg());
+        }
+    }
+
+    fn add(&mut self, holder: Holder, thing: &Word, count: i64) {
+        let all = Arc::make_mut(&mut self.0);
+        match all.iter_mut().find(|held| held.0 == holder && held.1 == *thing) {
+            Some(held) => held.2 = held.2.saturating_add(count),
+            None => all.push((holder, thing.clone(), count)),
+        }
+        all.retain(|held| held.2 != 0);
+    }
+}

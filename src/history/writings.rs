@@ -1,0 +1,172 @@
+//! What people have written on each page: its text, the earlier ones, and its box of fields.
+
+use super::Past;
+use super::disputes::day_of;
+use super::voids::Voids;
+use crate::engine::event::{Actor, Event, FieldSet, PageId, PageWritten};
+use crate::engine::state::{History, State};
+use crate::error::{Error, Result, refuse};
+use crate::text::dates::{Date, long};
+use crate::text::{Word, names};
+use std::collections::HashMap;
+
+pub struct Version {
+    /// Its action's first number.
+    pub number: u64,
+    pub day: Option<Date>,
+    pub by: Actor,
+    pub undone: bool,
+}
+
+pub struct Writing {
+    pub page: PageId,
+    pub kind: Option<Word>,
+    /// Only the latest is held, as a page may have many long ones.
+    pub text: String,
+    pub versions: Vec<Version>,
+    pub fields: Vec<(Word, String)>,
+    /// The title as it was first spelt, which its address keeps.
+    pub first_title: Word,
+    /// For each folded `[[target]]`, the action that first had it: a name can change hands.
+    pub linked_since: HashMap<String, u64>,
+}
+
+impl Writing {
+    pub fn current(&self) -> Option<&Version> {
+        self.versions.iter().rfind(|version| !version.undone)
+    }
+
+    /// Its title, if it has one of its own and has not been undone.
+    pub fn title(&self) -> Option<&Word> {
+        match &self.page {
+            PageId::Title(title) if self.current().is_some() => Some(title),
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, version: Version, written: PageWritten) {
+        // An amend logs a later action again, and it is still the same version.
+        let earlier =
+            self.versions.iter().rposition(|old| old.undone && old.number == version.number);
+        let day = earlier.map_or(version.day, |at| self.versions.remove(at).day);
+        if !version.undone {
+            for link in written.text.split("[[").skip(1) {
+                let target = link.split(['|', ']']).next().unwrap_or_default();
+                self.linked_since.entry(names::fold(target)).or_insert(version.number);
+            }
+            (self.page, self.text) = (written.page, written.text);
+            self.kind = written.kind.or(self.kind.take());
+        }
+        self.versions.push(Version { day, ..version });
+    }
+
+    fn set(&mut self, FieldSet { key, value, .. }: FieldSet) {
+        match (self.fields.iter().position(|(old, _)| *old == key), value) {
+            (Some(at), Some(value)) => self.fields[at].1 = value,
+            (Some(at), None) => drop(self.fields.remove(at)),
+            (None, value) => self.fields.extend(value.map(|value| (key, value))),
+        }
+    }
+}
+
+/// Every page that was ever written on, in that order.
+#[derive(Default)]
+pub struct Writings {
+    pub all: Vec<Writing>,
+    places: HashMap<PageId, usize>,
+}
+
+/// The same for every spelling of a title.
+fn key(page: &PageId) -> PageId {
+    match page {
+        PageId::Title(title) => PageId::Title(names::fold(title).into()),
+        other => other.clone(),
+    }
+}
+
+impl Writings {
+    pub fn of(&self, page: &PageId) -> Option<&Writing> {
+        self.places.get(&key(page)).map(|&at| &self.all[at])
+    }
+
+    /// The page with this title, give or take a "the".
+    pub fn titled(&self, typed: &str) -> Option<&Writing> {
+        let bare = typed.strip_prefix("the ").or(typed.strip_prefix("The ")).unwrap_or(typed);
+        let spellings = [typed.into(), bare.into(), format!("the {bare}")];
+        let mut found =
+            spellings.into_iter().filter_map(|title| self.of(&PageId::Title(title.into())));
+        found.find(|writing| writing.title().is_some())
+    }
+
+    fn entry(&mut self, page: &PageId) -> &mut Writing {
+        let at = *self.places.entry(key(page)).or_insert(self.all.len());
+        if at == self.all.len() {
+            self.all.push(Writing {
+                page: page.clone(),
+                kind: None,
+                text: String::new(),
+                versions: Vec::new(),
+                fields: Vec::new(),
+                first_title: if let PageId::Title(title) = page {
+                    title.clone()
+                } else {
+                    "".into()
+                },
+                linked_since: HashMap::new(),
+            });
+        }
+        &mut self.all[at]
+    }
+}
+
+/// What a reader would call a page.
+pub fn page_name(page: &PageId, state: &State) -> String {
+    match page {
+        PageId::Front => "the front page".into(),
+        PageId::Night(date) => format!("the night of {}", long(*date)),
+        PageId::Character(id) => state.get(*id).map_or("someone", |figure| &figure.name).into(),
+        PageId::Title(title) => title.to_string(),
+    }
+}
+
+impl Past<'_> {
+    pub fn writings(&self) -> Result<Writings> {
+        let (mut writings, mut voids) = (Writings::default(), None::<Voids>);
+        let mut has_undone = false;
+        for found in self.of_kind_in("page_written", 0..=self.tip.seq) {
+            let (row, Event::PageWritten(written)) = found? else { continue };
+            let voids = match &mut voids {
+                Some(voids) => voids,
+                none => none.insert(self.voids_between(row.seq, self.tip.action)?),
+            };
+            let undone = !voids.stands(row.action);
+            let number = if has_undone { self.first_number(row.action)? } else { row.action };
+            has_undone |= undone;
+            let version = Version { number, day: day_of(&row.at), by: written.by, undone };
+            writings.entry(&written.page).add(version, written);
+        }
+        for (_, event) in self.standing_of_kinds(&["field_set"])? {
+            if let Event::FieldSet(set) = event {
+                writings.entry(&set.page).set(set);
+            }
+        }
+        Ok(writings)
+    }
+
+    /// The text that an action gave a page. Version 0 is the page before anyone wrote on it.
+    pub fn text_at(&self, page: &PageId, version: u64, state: &State) -> Result<String> {
+        if version == 0 {
+            return Ok(String::new());
+        }
+        let hint = "see its versions with `rollbook page PAGE`";
+        let action = self.action(version).map_err(|error: Error| error.hint(hint))?;
+        match action.events.into_iter().find(|event| event.kind() == "page_written") {
+            Some(Event::PageWritten(written)) if key(&written.page) == key(page) => {
+                Ok(written.text)
+            }
+            _ => {
+                refuse!("action #{version} is not a version of {}", page_name(page, state); "{hint}")
+            }
+        }
+    }
+}
