@@ -115,6 +115,18 @@ impl Call<'_> {
         result
     }
 
+    /// The bytes that a script has said since they were last taken.
+    pub fn said(&self) -> usize {
+        let json = self.written.events.iter().chain(self.reply.gathered.iter().flatten());
+        self.reply.outcome.words.len() + json.map(String::len).sum::<usize>()
+    }
+
+    /// The JSON of a script's events and views so far, for a front end that holds them itself.
+    pub fn take_gathered(&mut self) -> (Vec<String>, Vec<String>) {
+        let shown = self.reply.gathered.as_mut().map(std::mem::take).unwrap_or_default();
+        (std::mem::take(&mut self.written.events), shown)
+    }
+
     /// Resolves a command against the state as it is under the lock.
     pub fn make_request(&mut self, make: MakeRequest) -> Result<Request> {
         // A script run from the prompt cannot stop to ask.

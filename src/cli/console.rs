@@ -31,8 +31,15 @@ fn style(tone: Tone) -> Style {
     }
 }
 
-impl Console {
-    fn wrapped(&self, into: &mut String, lead: &str, indent: usize, text: &str, style: Style) {
+/// How words become text. It needs no terminal, so another thread can do it.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    at_prompt: bool,
+    coloured: bool,
+}
+
+impl Layout {
+    fn wrapped(self, into: &mut String, lead: &str, indent: usize, text: &str, style: Style) {
         let text = if self.at_prompt { &text.replace("`rollbook ", "`") } else { text };
         wrap(lead, indent, text, |margin, words| {
             let _ = write!(into, "{margin}{style}{words}{style:#}");
@@ -41,12 +48,11 @@ impl Console {
         });
     }
 
-    pub fn words(&mut self, words: &Words) {
-        let coloured =
-            anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
+    /// Gives each block's text in turn.
+    pub fn words(self, words: &Words, mut each: impl FnMut(&str)) {
         let mut text = String::new();
         for Block { mut label, column, text: said, tone } in words.blocks() {
-            let style = style(if coloured { tone } else { Tone::Plain });
+            let style = style(if self.coloured { tone } else { Tone::Plain });
             if !label.is_empty() && width(label) >= column {
                 self.wrapped(&mut text, "", 0, std::mem::take(&mut label), Style::new());
             }
@@ -54,9 +60,26 @@ impl Console {
                 Tone::Raw => text.push_str(said),
                 _ => self.wrapped(&mut text, &fit(label, column), column, said, style),
             }
-            self.raw(&text);
+            each(&text);
             text.clear();
         }
+    }
+
+    pub fn notice(self, notice: &str) -> String {
+        let mut text = String::new();
+        self.wrapped(&mut text, "note: ", 6, notice, Style::new());
+        text
+    }
+}
+
+impl Console {
+    pub fn layout(&self) -> Layout {
+        let choice = anstream::AutoStream::choice(&std::io::stdout());
+        Layout { at_prompt: self.at_prompt, coloured: choice != anstream::ColorChoice::Never }
+    }
+
+    pub fn words(&mut self, words: &Words) {
+        self.layout().words(words, |text| self.raw(text));
     }
 
     pub fn say(&mut self, say: impl FnOnce(&mut Words)) {
@@ -85,22 +108,29 @@ impl Console {
 
     pub fn notice(&mut self, notice: &str) {
         if !self.muted {
-            let mut text = String::new();
-            self.wrapped(&mut text, "note: ", 6, notice, Style::new());
-            let _ = std::io::stderr().write_all(text.as_bytes());
+            let _ = std::io::stderr().write_all(self.layout().notice(notice).as_bytes());
         }
     }
 
     pub fn error(&mut self, error: &Error) {
         self.flush();
-        let (mut text, plain) = (String::new(), Style::new());
+        let (mut text, plain, layout) = (String::new(), Style::new(), self.layout());
         // Lines after the first are an excerpt or the parser's usage, and keep their own layout.
         let (first, rest) = error.message().split_once('\n').unwrap_or((error.message(), ""));
-        self.wrapped(&mut text, "error: ", 7, first, plain);
+        layout.wrapped(&mut text, "error: ", 7, first, plain);
         let indent = if *error.kind() == ErrorKind::Usage { 7 } else { 4 };
-        rest.lines().for_each(|line| self.wrapped(&mut text, "", indent, line, plain));
-        error.remedy().iter().for_each(|hint| self.wrapped(&mut text, "hint: ", 6, hint, plain));
+        rest.lines().for_each(|line| layout.wrapped(&mut text, "", indent, line, plain));
+        error.remedy().iter().for_each(|hint| layout.wrapped(&mut text, "hint: ", 6, hint, plain));
         let _ = write!(anstream::stderr(), "{ALARM}error:{ALARM:#}{}", &text["error:".len()..]);
+    }
+
+    /// As `raw`, for more than memory should hold.
+    pub fn copy(&mut self, from: &mut impl std::io::Read) {
+        self.flush();
+        if self.failure.is_none() && !self.muted {
+            let mut stdout = anstream::AutoStream::always(std::io::stdout().lock());
+            self.failure = std::io::copy(from, &mut stdout).and_then(|_| stdout.flush()).err();
+        }
     }
 
     pub fn flush(&mut self) {

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod editor;
+mod held;
 mod progress;
 mod shell;
 

@@ -44,7 +44,7 @@ impl Shell {
         Self::new(self.manner.own, self.run_own)
     }
 
-    fn form(&self) -> Form {
+    pub fn form(&self) -> Form {
         Form { words: !self.json && !self.out.muted, json: self.json }
     }
 
@@ -65,7 +65,7 @@ impl Shell {
             .map(|outcome| self.show(outcome))
     }
 
-    fn show(&mut self, mut outcome: Outcome) {
+    pub fn show(&mut self, mut outcome: Outcome) {
         self.logged |= outcome.logged;
         self.exit = if outcome.findings { FINDINGS } else { self.exit };
         self.out.show(&mut outcome);

@@ -1,16 +1,18 @@
-use crate::app::Call;
 use crate::app::commands::Core;
 use crate::app::grammar::{Grammar, Line};
+use crate::app::{Call, Outcome};
+use crate::cli::console::Layout;
+use crate::cli::held::{Held, Part};
 use crate::cli::progress;
 use crate::cli::shell::Shell;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{decode, words::command_words};
 use clap::FromArgMatches;
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
-/// Lines handed over at a time by the thread that parses ahead.
-const BATCH: usize = 256;
+/// The text that one thread hands another at a time.
+const BATCH_BYTES: usize = 16 << 10;
 
 /// Run a script, whole or not at all
 ///
@@ -34,9 +36,25 @@ impl Run {
             self.file.display().to_string()
         };
         let text = decode::read_text(&self.file)?;
-        shell.call(|call| script(call, &name, &text, self.dry_run))
+        let (layout, form, mut held) = (shell.out.layout(), shell.form(), Held::default());
+        let script = Script { name: &name, text: &text, layout };
+        let mut outcome = shell.app.call(&shell.asker, form, &mut shell.out, |call| {
+            script.run(call, self.dry_run, &mut held)
+        })?;
+        held.show(&mut shell.out, &mut outcome);
+        shell.show(outcome);
+        Ok(())
     }
 }
+
+struct Script<'a> {
+    name: &'a str,
+    text: &'a str,
+    layout: Layout,
+}
+
+/// A line with its index, and what it says.
+type Parsed<'a> = ((usize, &'a str), Result<Option<Line>>);
 
 fn parse(grammar: &mut Grammar, line: &str) -> Result<Option<Line>> {
     let words = command_words(line)?;
@@ -49,48 +67,78 @@ fn located(error: Error, name: &str, (index, line): (usize, &str)) -> Error {
     error.at_line(name, index + 1, line).of_kind(kind)
 }
 
-fn script(call: &mut Call<'_>, name: &str, text: &str, dry_run: bool) -> Result<()> {
-    let first = text
-        .lines()
-        .enumerate()
-        .find(|(_, line)| !command_words(line).is_ok_and(|words| words.is_empty()));
-    let opening = first.and_then(|(index, line)| match parse(call.app.grammar(), line) {
-        Ok(Some(Line::Core(matches))) => Some((index, Core::from_arg_matches(&matches).ok()?)),
-        _ => None,
-    });
-    match opening {
-        Some((index, Core::Init(init))) => {
-            init.create(call, dry_run, |call| lines(call, name, text, index + 1))
-        }
-        _ if dry_run => call.rehearse(|call| lines(call, name, text, 0)),
-        _ => call.write(|call| lines(call, name, text, 0)),
-    }
+fn take_part(call: &mut Call<'_>) -> Part {
+    let ((events, shown), said) = (call.take_gathered(), &mut call.reply.outcome);
+    let (words, notices) = (std::mem::take(&mut said.words), std::mem::take(&mut said.notices));
+    Part { outcome: Outcome { words, notices, ..Outcome::default() }, events, shown }
 }
 
-/// Parsing needs no state, so another thread does it ahead of play.
-fn lines(call: &mut Call<'_>, name: &str, text: &str, skip: usize) -> Result<()> {
-    let (mut grammar, total) = (call.app.grammar().twin(), text.lines().count());
-    let progress = progress::bar("Running", total as u64, 5_000);
-    let (sender, parsed) = mpsc::sync_channel(4);
-    call.as_script(|call| {
+impl<'a> Script<'a> {
+    fn run(&self, call: &mut Call<'_>, dry_run: bool, held: &mut Held) -> Result<()> {
+        let is_blank = |line| command_words(line).is_ok_and(|words| words.is_empty());
+        let first = self.text.lines().enumerate().find(|(_, line)| !is_blank(line));
+        let opening = first.and_then(|(index, line)| match parse(call.app.grammar(), line) {
+            Ok(Some(Line::Core(matches))) => Some((index, Core::from_arg_matches(&matches).ok()?)),
+            _ => None,
+        });
+        let mut lines = |call: &mut Call<'_>, skip| self.lines(call, skip).map(|all| *held = all);
+        match opening {
+            Some((index, Core::Init(init))) => {
+                init.create(call, dry_run, |call| lines(call, index + 1))
+            }
+            _ if dry_run => call.rehearse(|call| lines(call, 0)),
+            _ => call.write(|call| lines(call, 0)),
+        }
+    }
+
+    /// Neither parsing nor laying out needs the state, so other threads do them beside play.
+    fn lines(&self, call: &mut Call<'_>, skip: usize) -> Result<Held> {
+        let grammar = call.app.grammar().twin();
+        let ((to_play, parsed), (to_hold, parts)) = (mpsc::sync_channel(2), mpsc::sync_channel(2));
         std::thread::scope(|threads| {
-            threads.spawn(move || {
-                let mut lines = text
-                    .lines()
-                    .enumerate()
-                    .skip(skip)
-                    .map(|line| (line, parse(&mut grammar, line.1)));
-                let batches =
-                    std::iter::repeat_with(|| lines.by_ref().take(BATCH).collect::<Vec<_>>());
-                let _ = batches
-                    .take_while(|batch| !batch.is_empty())
-                    .try_for_each(|batch| sender.send(batch).map_err(drop));
-            });
-            parsed.into_iter().flatten().try_for_each(|(place, line)| {
+            threads.spawn(|| self.parse_ahead(grammar, skip, to_play));
+            let held = threads.spawn(|| Held::gather(self.layout, parts.into_iter()));
+            call.as_script(|call| self.play(call, parsed, to_hold))?;
+            held.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn parse_ahead(&self, mut grammar: Grammar, skip: usize, to: SyncSender<Vec<Parsed<'a>>>) {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for line in self.text.lines().enumerate().skip(skip) {
+            let parsed = parse(&mut grammar, line.1);
+            let is_last = parsed.is_err();
+            batch.push((line, parsed));
+            bytes += line.1.len() + 1;
+            if is_last || bytes > BATCH_BYTES {
+                bytes = 0;
+                if to.send(std::mem::take(&mut batch)).is_err() || is_last {
+                    return;
+                }
+            }
+        }
+        let _ = to.send(batch);
+    }
+
+    fn play(
+        &self,
+        call: &mut Call<'_>,
+        parsed: Receiver<Vec<Parsed<'a>>>,
+        to: SyncSender<Part>,
+    ) -> Result<()> {
+        let progress = progress::bar("Running", self.text.lines().count() as u64, 5_000);
+        for batch in parsed {
+            for (place, line) in batch {
                 progress.set_position(place.0 as u64);
                 line.and_then(|line| line.map_or(Ok(()), |line| call.carry_out(line)))
-                    .map_err(|error| located(error, name, place))
-            })
-        })
-    })
+                    .map_err(|error| located(error, self.name, place))?;
+                // If the other thread has failed, it says why.
+                if call.said() > 4 * BATCH_BYTES && to.send(take_part(call)).is_err() {
+                    return Ok(());
+                }
+            }
+        }
+        let _ = to.send(take_part(call));
+        Ok(())
+    }
 }
