@@ -3,6 +3,7 @@
 use super::words::Words;
 use crate::engine::event::to_json;
 use crate::error::{Result, refuse};
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 /// The answer to a question. `--json` is its serde form.
@@ -38,6 +39,17 @@ pub trait Host {
     /// Lets the person change a text in their editor, and gives the file that they saved.
     fn edit(&mut self, _text: &str) -> Result<tempfile::TempPath> {
         refuse!("there is no editor to open here"; "give the text with --text, or upload a file")
+    }
+
+    /// The names of the files and folders directly in a folder, or `None` if the path is no folder.
+    /// A path is the one that a command names, or is made from it by `join` and `parent`.
+    fn list(&mut self, _folder: &Path) -> Option<Vec<String>> {
+        None
+    }
+
+    /// As `read`, for a file that may be too large to hold. The reader sets the limit.
+    fn open(&mut self, path: &Path) -> Result<Box<dyn Read>> {
+        Ok(Box::new(Cursor::new(self.read(path)?)))
     }
 
     /// Whether a person is waiting, who could answer a question.

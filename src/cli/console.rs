@@ -152,6 +152,18 @@ impl Host for Console {
         super::editor::edit(text, self.can_ask())
     }
 
+    fn list(&mut self, folder: &Path) -> Option<Vec<String>> {
+        let entries = std::fs::read_dir(Path::new(".").join(folder)).ok()?.flatten();
+        Some(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+    }
+
+    fn open(&mut self, path: &Path) -> Result<Box<dyn std::io::Read>> {
+        if path == Path::new("-") {
+            return Ok(Box::new(std::io::stdin()));
+        }
+        Ok(Box::new(std::fs::File::open(path).map_err(|cause| Error::file("read", path, &cause))?))
+    }
+
     fn can_ask(&self) -> bool {
         std::io::stdin().is_terminal() && std::io::stdout().is_terminal()
     }

@@ -109,7 +109,7 @@ pub fn merge(
         nights.push(night(*date, said, &mut roster, options).map_err(|error| at(last, error))?);
     }
     record.notices.append(&mut roster.notices);
-    Ok(Import { players: roster.added, nights })
+    Ok(Import { players: roster.added, nights, chat: None })
 }
 
 fn night(

@@ -2,7 +2,7 @@
 //! Fields are named for their arguments, which lets `explain` spell a declaration out again.
 
 use crate::engine::event::{Actor, Declared, FigureId, Mark, PlayerId, Verdict, is_default};
-use crate::engine::event::{PageId, PageWritten, RuleCommented};
+use crate::engine::event::{ChatImported, PageId, PageWritten, Rolled, RuleCommented};
 use crate::engine::rules::{Move, sheet::Pair};
 use crate::error::{Error, Result};
 use crate::text::{Word, dates::Date};
@@ -223,6 +223,9 @@ pub struct Import {
     /// In order, players who join or come back, each with the date on which they then left.
     pub players: Vec<(NewPlayer, Option<Date>)>,
     pub nights: Vec<ImportedNight>,
+    /// What a virtual tabletop's chat gave besides.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chat: Option<(ChatImported, Vec<Rolled>)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -139,11 +139,23 @@ pub fn attend(draft: &mut Draft<'_>, attend: &Attend) -> Result<()> {
 }
 
 pub fn import(draft: &mut Draft<'_>, import: &Import) -> Result<()> {
+    import.chat.iter().for_each(|(chat, _)| draft.emit(chat.clone()));
     for (player, left) in &import.players {
         people::add_player(draft, player)?;
         left.map(|on| people::leave(draft, player.player, on)).transpose()?;
     }
-    import.nights.iter().try_for_each(|night| import_night(draft, night))
+    import.nights.iter().try_for_each(|night| import_night(draft, night))?;
+    for rolled in import.chat.iter().flat_map(|(_, rolls)| rolls) {
+        if rolled.origin.is_none() || rolled.stream.is_some() || rolled.from.is_some() {
+            refuse!("an imported roll must say where it came from"; "import the chat log again");
+        }
+        draft.emit(rolled.clone());
+    }
+    // A chat log that has nothing new leaves no trace.
+    if matches!(&draft.events[..], [Event::ChatImported(chat)] if chat.accounts.is_empty()) {
+        draft.events.clear();
+    }
+    Ok(())
 }
 
 /// Adds what the log does not know yet, and overwrites nothing.

@@ -67,6 +67,7 @@ impl<'a> DiceNeeded<'a> {
             was_typed: false,
             by,
             purpose: self.purpose.into(),
+            origin: None,
         }
     }
 }

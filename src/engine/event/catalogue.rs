@@ -92,6 +92,7 @@ fn allowed(schema: &Value, definitions: &Value) -> BoxedStrategy<Value> {
     match (schema["type"].as_str().unwrap(), schema["format"].as_str().unwrap_or_default()) {
         ("null", _) => Just(Value::Null).boxed(),
         ("boolean", _) => any::<bool>().prop_map_into().boxed(),
+        ("number", _) => (-999..999).prop_map(|n: i32| Value::from(f64::from(n) / 4.0)).boxed(),
         ("integer", "int32") => any::<i32>().prop_map_into().boxed(),
         ("integer", "uint32") => any::<u32>().prop_map_into().boxed(),
         ("integer", "int64") => any::<i64>().prop_map_into().boxed(),

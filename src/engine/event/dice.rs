@@ -1,6 +1,6 @@
 //! Events about dice, their keys, and secrets.
 
-use super::{Actor, Event, body, is_default};
+use super::{Actor, Event, Origin, body, is_default};
 use crate::text::Word;
 
 body! {
@@ -16,7 +16,7 @@ body! {
     /// The seed was lost, so this seal will never be opened.
     KeyAbandoned { index: u64 }
 
-    /// Dice of one size, from one source. Typed dice have neither `stream` nor `from`.
+    /// Dice of one size, from one source. Typed dice have no `stream`, `from` or `origin`.
     Rolled {
         sides: u32,
         faces: Vec<u32>,
@@ -32,6 +32,9 @@ body! {
         #[serde(default, skip_serializing_if = "is_default")]
         by: Actor,
         purpose: Word,
+        /// The dice were thrown in a virtual tabletop, and imported.
+        #[serde(default, skip_serializing_if = "is_default")]
+        origin: Option<Box<Origin>>,
     }
 
     /// The result of a dice expression.
@@ -60,7 +63,7 @@ impl Rolled {
     }
 
     pub fn is_typed(&self) -> bool {
-        self.stream.is_none() && self.from.is_none()
+        self.stream.is_none() && self.from.is_none() && self.origin.is_none()
     }
 }
 

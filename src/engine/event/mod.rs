@@ -3,6 +3,7 @@
 mod campaign;
 mod dice;
 mod fight;
+mod imported;
 mod nights;
 mod people;
 mod play;
@@ -13,6 +14,7 @@ mod writing;
 #[cfg(test)]
 mod catalogue;
 
+pub use imported::*;
 pub use {campaign::*, dice::*, fight::*, nights::*, people::*, play::*, working::*, writing::*};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -95,6 +97,7 @@ kinds! {
     "totalled" => Totalled,
     "concealed" => Concealed,
     "revealed" => Revealed,
+    "chat_imported" => ChatImported,
     "player_added" => PlayerAdded,
     "player_left" => PlayerLeft,
     "player_returned" => PlayerReturned,
