@@ -3,7 +3,7 @@
 use crate::app::writer::Writer;
 use crate::audit::audit;
 use crate::engine::decide::{self, Command};
-use crate::engine::dice::hand::{GivenDice, Hand};
+use crate::engine::dice::seeded::{Numbering, Seeded};
 use crate::engine::dice::{Dice, key::Key, notation, roller};
 use crate::engine::event::{CampaignStarted, PlayerAdded, PlayerId};
 use crate::engine::rules::{self, Circumstances};
@@ -20,8 +20,8 @@ fn state(game: &str) -> State {
     state
 }
 
-fn hand() -> Hand {
-    Hand::throwaway(GivenDice::default(), Key([1; 32]), 0)
+fn hand() -> Seeded {
+    Seeded::new(Key([1; 32]), Numbering::Throwaway)
 }
 
 pub fn dice(bytes: &[u8]) {
@@ -50,13 +50,8 @@ pub fn nights(bytes: &[u8]) {
     let (state, options) = (state("generic"), Options { year: Some(2014), ..Options::default() });
     if let Ok(reading) = import::read("file", bytes, &state, &options) {
         let log = Log::in_memory();
-        let circumstances = Circumstances {
-            revision: crate::engine::rules::REVISION,
-            dice: &mut hand(),
-            history: &Past { log: &log, tip: Tip::default() },
-            anyway: None,
-            again: false,
-        };
+        let (mut dice, past) = (hand(), Past { log: &log, tip: Tip::default() });
+        let circumstances = Circumstances::new(&mut dice, &past);
         let _ = decide::decide(&state, &Command::Import(reading.import), circumstances);
     }
 }

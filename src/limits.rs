@@ -26,3 +26,5 @@ pub const LINE_BYTES: usize = 1024 * 1024;
 /// The text of one page, and the links in it.
 pub const PAGE_BYTES: usize = 256 * 1024;
 pub const PAGE_LINKS: usize = 2_000;
+/// Actions that one `what-if` from a player may decide again, over all its runs.
+pub const PLAYERS_WHAT_IF: u64 = 50_000;

@@ -5,7 +5,7 @@ use super::grammar::{Grammar, Line};
 use super::moves;
 use crate::engine::decide::{Command, Request};
 use crate::engine::dice::hand::GivenDice;
-use crate::engine::event::{Actor, FigureId, PlayerId};
+use crate::engine::event::{Actor, FigureId, PlayerId, Sent};
 use crate::engine::rules::RuleSet;
 use crate::engine::state::State;
 use crate::error::{Error, ErrorKind, Result};
@@ -26,6 +26,10 @@ pub struct Asker {
     pub remote: bool,
     /// Whose dice to ask for, and the answers so far.
     pub dice: GivenDice,
+    /// Names the one command that they are giving die by die, if they are.
+    pub conversation: Option<String>,
+    /// What their browser chose for this request, in hex.
+    pub nonce: Option<String>,
 }
 
 /// Arguments that are the GM's alone, whatever the command.
@@ -36,6 +40,16 @@ pub fn forbidden(message: impl Into<String>, hint: &str) -> Error {
 }
 
 impl Asker {
+    /// What the log is told of how their request arrived.
+    pub(super) fn sent(&self) -> Option<Sent> {
+        let player = match self.role {
+            Role::Gm => None,
+            Role::Player(id) => Some(id),
+        };
+        (player.is_some() || self.nonce.is_some())
+            .then(|| Sent { player, nonce: self.nonce.clone() })
+    }
+
     /// Whether they have the command with this name, such as `["token", "take"]`.
     pub fn has_command(&self, rules: &dyn RuleSet, path: &[&str]) -> bool {
         let (name, is_gm) = (path.first().copied().unwrap_or_default(), self.role == Role::Gm);
@@ -104,6 +118,7 @@ impl Asker {
             Command::Spend { name, .. }
             | Command::TokenTake { name, .. }
             | Command::Pass { name, .. } => plays(*name),
+            Command::Rsvp { name, .. } => *name == player,
             Command::Roll { by, .. }
             | Command::Note { by, .. }
             | Command::Dispute { by, .. }

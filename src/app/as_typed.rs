@@ -1,6 +1,6 @@
 //! A declared command, spelt out again as it could be typed.
 
-use crate::engine::decide::{Command, NewCharacter, NewFoes, NewPlayer};
+use crate::engine::decide::{Command, Instead, NewCharacter, NewFoes, NewPlayer, declare};
 use crate::engine::event::{Actor, Declared, FigureId, PlayerId};
 use crate::engine::rules::sheet::Pair;
 use crate::engine::{
@@ -43,6 +43,18 @@ pub fn as_typed(declared: &Declared, parser: &clap::Command, cast: &Cast<'_>) ->
         }
         Ok(Command::Give(give)) => vec![give_line(&give, cast)],
         Ok(Command::Conceal {}) => vec!["roll or note, with --secret".into()],
+        Ok(Command::Refused { .. }) => vec!["a command that was refused".into()],
+        Ok(Command::Reseal { .. }) => vec!["rekey".into()],
+        Ok(Command::Ruling { action, verdict, text, instead: Some(instead) }) => {
+            let line = other_version(&instead, parser, cast);
+            let flag = (!line.is_empty()).then(|| format!(" --instead {}", quoted(&line)));
+            vec![format!(
+                "ruling {action} {} {}{}",
+                <&str>::from(verdict),
+                quoted(&text),
+                flag.unwrap_or_default()
+            )]
+        }
         _ => vec![plain()],
     };
     lines.join("\n")
@@ -70,6 +82,19 @@ fn give_line(give: &Give, cast: &Cast<'_>) -> String {
     let (who, flags) =
         (give.who.map_or("present".into(), name), String::from_iter(flags.into_iter().flatten()));
     format!("give {who} {} {}{flags}", give.count, quoted(&give.thing))
+}
+
+fn other_version(instead: &Instead, parser: &clap::Command, cast: &Cast<'_>) -> String {
+    let declared =
+        instead.command.iter().filter_map(|command| declare(command, &[], None, None).ok());
+    let mut words: Vec<String> =
+        declared.map(|declared| as_typed(&declared, parser, cast)).collect();
+    words.extend(instead.strike.then(|| "--strike".into()));
+    words.extend((!instead.dice.is_empty()).then(|| format!("--dice {}", instead.dice.join(","))));
+    words.extend(instead.anyway.iter().map(|why| format!("--anyway {}", quoted(why))));
+    words.extend(instead.rules.iter().map(|(option, value)| format!("--rule {option}={value}")));
+    words.extend(instead.revision.map(|revision| format!("--rule revision={revision}")));
+    words.join(" ")
 }
 
 fn player_add(players: &[NewPlayer]) -> String {
@@ -115,7 +140,7 @@ fn by_arguments(declared: &Declared, parser: &clap::Command, cast: &Cast<'_>) ->
     if let Some(command) =
         words.iter().try_fold(parser, |parser, word| parser.find_subcommand(word))
     {
-        let about_players = ["player", "attend", "night"].contains(&words[0].as_str());
+        let about_players = ["player", "attend", "night", "rsvp"].contains(&words[0].as_str());
         for argument in command.get_arguments() {
             words.extend(spell_argument(argument, fields, about_players, cast));
         }
@@ -152,7 +177,9 @@ fn spell_argument(
         {
             (Value::Null | Value::Bool(false), ..) => continue,
             (Value::Bool(true), ..) => None,
-            (_, Some(id), "NAME" | "OLD") if about_players || argument.get_id() == "player" => {
+            (_, Some(id), "NAME" | "OLD" | "PLAYER")
+                if about_players || argument.get_id() == "player" =>
+            {
                 Some(cast.player_was(PlayerId(id)).into())
             }
             (_, Some(id), "NAME" | "OLD" | "TARGET" | "ALLY") => {

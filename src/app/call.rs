@@ -54,7 +54,12 @@ impl App {
         let notice = self.check_file()?;
         let mut call = Call::new(self, asker, form, host);
         call.reply.outcome.notices.extend(notice);
-        work(&mut call).map(|()| call.reply.outcome)
+        match work(&mut call).map(|()| call.reply.outcome) {
+            Err(refusal) if refusal.is_refusal() => {
+                Err(self.after_refusal(asker, host, &mut work, refusal))
+            }
+            done => done,
+        }
     }
 
     pub fn now(&self) -> Result<DateTime<FixedOffset>> {

@@ -9,12 +9,14 @@ pub mod files;
 pub mod grammar;
 pub mod help;
 pub mod moves;
+mod other_version;
 mod plan;
 mod reply;
 pub mod scope;
 mod secrets;
 #[cfg(test)]
 mod simulation;
+mod spent_dice;
 pub mod views;
 mod watch;
 pub mod words;

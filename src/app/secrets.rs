@@ -1,10 +1,10 @@
 //! Rolls and notes behind the screen, kept in the GM's own file.
 
 use crate::engine::decide::{Command, require_concealed};
-use crate::engine::dice::key::Seed;
+use crate::engine::dice::key::{Key, Seed};
 use crate::engine::event::{Concealed, Event, Revealed, secret};
 use crate::error::{Error, Result};
-use crate::history::Past;
+use crate::history::{Past, seeds::Seeds};
 use crate::store::Log;
 
 pub fn conceal(
@@ -31,11 +31,13 @@ fn not_held(action: u64) -> Error {
         .hint("only the GM's own file and its backups have it")
 }
 
-pub fn reveal(past: &Past<'_>, seed: &Seed, action: u64) -> Result<Event> {
-    let (nonce, concealed) = (seed.nonce(action), past.action(action)?);
-    let matches = |payload: &String| {
-        concealed.events.contains(&Concealed { digest: nonce.digest(payload) }.into())
+pub fn reveal(past: &Past<'_>, action: u64) -> Result<Event> {
+    let (concealed, seeds) = (past.action(action)?, Seeds::read(past.log)?);
+    let payload = past.log.secret(action)?.ok_or_else(|| not_held(action))?;
+    let fits = |nonce: &Key| {
+        concealed.events.contains(&Concealed { digest: nonce.digest(&payload) }.into())
     };
-    let payload = past.log.secret(action)?.filter(matches).ok_or_else(|| not_held(action))?;
+    let nonce =
+        seeds.all().map(|seed| seed.nonce(action)).find(fits).ok_or_else(|| not_held(action))?;
     Ok(Revealed { action, nonce: hex::encode(nonce.0), payload }.into())
 }

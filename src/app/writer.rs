@@ -2,14 +2,18 @@
 
 use super::secrets;
 use crate::engine::decide::{self, Command, Decision, Request, declare};
-use crate::engine::dice::hand::Hand;
+use crate::engine::dice::hand::{Hand, Missing};
 use crate::engine::dice::key::Seed;
-use crate::engine::event::{self, Action, DECLARED, Event, KeyAbandoned, KeyRevealed, KeySealed};
+use crate::engine::dice::seeded::{Numbering, Seeded, Thrown};
+use crate::engine::event::{
+    self, Action, DECLARED, Event, KeyAbandoned, KeyRevealed, KeySealed, Nonce, Sent,
+};
 use crate::engine::rules::Circumstances;
 use crate::engine::state::State;
 use crate::error::{Error, Result, refuse};
 use crate::history::past::{has_snapshots, save_snapshot};
-use crate::history::{Past, Step};
+use crate::history::seeds::Seeds;
+use crate::history::{Past, Step, reader::parse_row};
 use crate::store::{Log, Tip};
 use crate::text::{comma_list, count};
 
@@ -24,6 +28,17 @@ pub struct Logged {
     pub notices: Vec<String>,
 }
 
+/// The seeded dice that a transaction has drawn. If it is rolled back, they may still have shown.
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Drawn {
+    pub thrown: Vec<Thrown>,
+    /// The last action whose secret dice were rolled.
+    pub secret: Option<u64>,
+    pub sent: Option<Sent>,
+    pub decisions: u64,
+}
+
+#[derive(Clone)]
 struct Head {
     state: State,
     tip: Tip,
@@ -35,11 +50,14 @@ pub struct Writer {
     head: Option<Head>,
     /// Read once a transaction. A dry run puts a throwaway here.
     seed: Option<Seed>,
+    /// The head as the open transaction found it.
+    committed: Option<Head>,
+    pub drawn: Drawn,
 }
 
 impl Writer {
     pub fn new(log: Log) -> Self {
-        Self { log, head: None, seed: None }
+        Self { log, head: None, seed: None, committed: None, drawn: Drawn::default() }
     }
 
     pub fn log(&self) -> &Log {
@@ -79,7 +97,7 @@ impl Writer {
         self.log.begin()?;
         let tip = self.log.tip().inspect_err(|_| self.log.roll_back())?;
         self.head.take_if(|head| head.tip != tip);
-        self.seed = None;
+        (self.seed, self.committed, self.drawn) = (None, self.head.clone(), Drawn::default());
         Ok(())
     }
 
@@ -89,7 +107,7 @@ impl Writer {
 
     pub fn roll_back(&mut self) {
         self.log.roll_back();
-        self.head = None;
+        self.head = self.committed.take();
     }
 
     /// For the rest of this transaction, which must be rolled back, no campaign key is used.
@@ -98,15 +116,28 @@ impl Writer {
         Ok(())
     }
 
-    /// Gives a log its seed, for `init` or `rekey` to seal.
+    /// Gives a log its first seed, for `init` to seal.
     pub fn give_seed(&mut self, seed: Seed) -> Result<()> {
-        if self.log.seed()?.is_some() {
-            refuse!(
-                "this log has its seed, and needs no new one";
-                "if the seed has got out, end the night, make a copy with `rollbook share FILE` and rekey that"
-            );
-        }
         self.log.store_seed(&seed.0)
+    }
+
+    /// Puts a new seed in the place of any old one, which first opens its seal if it can.
+    pub fn rekey(&mut self, new: Seed, restored: bool, at: &str) -> Result<Logged> {
+        let (seeds, tip) = (Seeds::read(&self.log)?, self.head()?.tip);
+        if seeds.all().any(|seed| seed.0 == new.0) {
+            refuse!("this log has had that seed already, so its dice may be known"; "give other words, or leave out --seed");
+        }
+        let seal =
+            self.log.last_of_kind("key_sealed", tip.seq)?.map(|row| parse_row(&row)).transpose()?;
+        let opens = |seed: &Seed| matches!(&seal, Some(Event::KeySealed(e)) if seed.secret(e.index).commitment() == e.commitment);
+        seeds.current.iter().try_for_each(|old| Seeds::put_away(&self.log, tip.action + 1, old))?;
+        self.log.store_seed(&new.0)?;
+        let old = seeds.current.filter(opens);
+        let command = old.map_or(Command::Rekey {}, |_| Command::Reseal { restored });
+        self.seed = old.or(Some(new));
+        let logged = self.perform(command.into(), at);
+        self.seed = Some(new);
+        logged
     }
 
     fn seed(&mut self) -> Result<Seed> {
@@ -119,29 +150,29 @@ impl Writer {
     }
 
     /// Decides and appends one action. The caller holds the transaction.
-    pub fn perform(&mut self, order: Request, at: &str) -> Result<Logged> {
+    pub fn perform(&mut self, request: Request, at: &str) -> Result<Logged> {
         let (before, tip) = self.head().map(|head| (head.state.clone(), head.tip))?;
         let (seed, number) = (self.seed()?, tip.action + 1);
-        let Request { mut command, dice, anyway, secret, redoes } = order;
-        let counters = &before.counters;
-        let mut hand = match secret {
-            true => Hand::new(dice, seed.nonce(number), 0, before.is_from_notes()),
-            false => {
-                let key =
-                    seed.secret(counters.seal).key(counters.salt.as_deref().unwrap_or_default());
-                Hand::new(dice, key, counters.streams, before.is_from_notes())
-            }
+        let Request { mut command, dice, anyway, secret, redoes, sent } = request;
+        let missing = match before.is_from_notes() {
+            _ if command.is_always_seeded() => Missing::Seed,
+            true => Missing::Ask,
+            false => Missing::AsUsual,
         };
-        let history = Past { log: &self.log, tip };
+        let fresh = match secret {
+            true => Seeded::new(seed.nonce(number), Numbering::Streams(0)),
+            false => open_dice(&seed, &before, sent.as_ref().and_then(Sent::stir)),
+        };
+        let (mut hand, history) = (Hand::new(dice, fresh, missing), Past { log: &self.log, tip });
         let circumstances = Circumstances {
-            revision: crate::engine::rules::REVISION,
-            dice: &mut hand,
-            history: &history,
             anyway: anyway.as_deref(),
             again: redoes.is_some(),
+            archive: Some(&history),
+            ..Circumstances::new(&mut hand, &history)
         };
-        let Decision { mut events, mut state, mut notices } =
-            decide::decide(&before, &command, circumstances)?;
+        let decided = decide::decide(&before, &command, circumstances);
+        self.drawn.add(&mut hand.fresh.thrown, secret.then_some(number), sent.as_ref());
+        let Decision { mut events, mut state, mut notices } = decided?;
         if let spare @ [_, ..] = &hand.spare()[..] {
             notices.push(format!(
                 "{} not needed, and not logged: {}.",
@@ -159,9 +190,11 @@ impl Writer {
             state.evolve(&event);
             events.push(event);
         }
-        if events.is_empty() {
+        // An amend logs every action again, so that one which is missing can only have been cut.
+        if events.is_empty() && redoes.is_none() {
             return Ok(Logged { step: None, hidden, notices });
         }
+        sent.into_iter().for_each(|sent| events.insert(0, sent.into()));
         let declared = declare(&command, &events, anyway, redoes)?;
         let action = Action { number, seq: tip.seq + 1, at: at.into(), declared, events };
         let (after, tip) = self.append(&action, state)?;
@@ -177,7 +210,7 @@ impl Writer {
             self.log.append(&tip.extend(action.number, &action.at, kind, body))?;
             since_snapshot += 1;
         }
-        if action.undoes().is_some() {
+        if !action.reaches_back().is_empty() {
             (state, since_snapshot) = Past { log: &self.log, tip }.load()?;
         }
         // After an upgrade or a rekey none is usable, and looking back would stay slow for good.
@@ -218,6 +251,29 @@ impl Writer {
     }
 }
 
+impl Drawn {
+    fn add(&mut self, thrown: &mut Vec<Thrown>, secret: Option<u64>, sent: Option<&Sent>) {
+        self.decisions += 1;
+        match secret {
+            _ if thrown.is_empty() => {}
+            Some(_) => self.secret = secret,
+            None => {
+                self.thrown.append(thrown);
+                self.sent = sent.cloned();
+            }
+        }
+    }
+}
+
+fn open_dice(seed: &Seed, state: &State, stir: Option<Nonce>) -> Seeded {
+    let counters = &state.counters;
+    let key = seed.secret(counters.seal).key(counters.salt.as_deref().unwrap_or_default());
+    match stir {
+        Some(nonce) => Seeded::new(key.stirred(&nonce), Numbering::Draws),
+        None => Seeded::new(key, Numbering::Streams(counters.streams)),
+    }
+}
+
 /// The events that `Command::key_events` promises, which need the seed.
 fn key_events(
     past: &Past<'_>,
@@ -226,16 +282,22 @@ fn key_events(
     state: &State,
 ) -> Result<Vec<Event>> {
     let open = state.counters.seal;
-    let seal =
-        |index| Event::from(KeySealed { index, commitment: seed.secret(index).commitment() });
-    let next = || seal(open.saturating_add(1));
+    let seal = |seed: &Seed, index| {
+        Event::from(KeySealed { index, commitment: seed.secret(index).commitment() })
+    };
+    let (revealed, next) = (
+        || KeyRevealed { secret: hex::encode(seed.secret(open).0) }.into(),
+        open.saturating_add(1),
+    );
     Ok(match command {
-        Command::Init { .. } => vec![seal(0)],
-        Command::NightEnd { .. } => {
-            vec![KeyRevealed { secret: hex::encode(seed.secret(open).0) }.into(), next()]
+        Command::Init { .. } => vec![seal(seed, 0)],
+        Command::NightEnd { .. } => vec![revealed(), seal(seed, next)],
+        // The old seed opens its seal, and the one that has just been stored makes the next.
+        Command::Reseal { .. } => {
+            vec![revealed(), seal(&past.log.seed()?.map_or(*seed, Seed), next)]
         }
-        Command::Rekey {} => vec![KeyAbandoned { index: open }.into(), next()],
-        Command::Reveal { action } => vec![secrets::reveal(past, seed, *action)?],
+        Command::Rekey {} => vec![KeyAbandoned { index: open }.into(), seal(seed, next)],
+        Command::Reveal { action } => vec![secrets::reveal(past, *action)?],
         _ => Vec::new(),
     })
 }

@@ -14,6 +14,7 @@ use std::path::Path;
 /// What the open transaction has logged, for `--json`. It is text, as a long script has too much for values.
 #[derive(Default)]
 pub struct Written {
+    has_begun: bool,
     actions: Vec<u64>,
     /// The action to cite, where it is not the last.
     pub main: Option<u64>,
@@ -42,7 +43,14 @@ impl Written {
 impl Call<'_> {
     /// Runs `work` in a transaction, or as part of the one that is open.
     pub fn write(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.transact(work, |call| call.app.writer()?.commit())
+        if self.app.writer()?.log().is_writing() {
+            return work(self);
+        }
+        let from_afresh = |call: &mut Self| call.clear_known_dice().and_then(|()| work(call));
+        self.transact(from_afresh, |call| {
+            let writer = call.app.writer()?;
+            writer.commit().map(|()| writer.drawn = Default::default())
+        })
     }
 
     /// As `write`, with throwaway dice and nothing kept.
@@ -52,11 +60,13 @@ impl Call<'_> {
         }
         let with_throwaways =
             |call: &mut Self| call.app.writer()?.use_throwaway_seed().and_then(|()| work(call));
-        self.transact(with_throwaways, |call| {
+        let result = self.transact(with_throwaways, |call| {
             call.app.writer()?.roll_back();
             call.say_it_was_a_dry_run();
             Ok(())
-        })
+        });
+        self.app.writer()?.drawn = Default::default();
+        result
     }
 
     fn say_it_was_a_dry_run(&mut self) {
@@ -94,9 +104,6 @@ impl Call<'_> {
         work: impl FnOnce(&mut Self) -> Result<()>,
         close: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        if self.app.writer()?.log().is_writing() {
-            return work(self);
-        }
         self.reply.outcome.notices.extend(self.app.check_file_for_writing()?);
         self.reply.pass_on();
         self.app.writer()?.begin()?;
@@ -144,20 +151,28 @@ impl Call<'_> {
         let request = self.make_request(make)?;
         self.asker.check_request(&request, &self.app.look(Role::Gm)?.state)?;
         let logged = self.log(request)?;
+        self.tell(&logged).map(|()| logged)
+    }
+
+    pub fn tell(&mut self, logged: &Logged) -> Result<()> {
         if self.reply.form.words {
-            action::just_logged(
-                &mut self.reply.outcome.words,
-                &self.app.look(Role::Gm)?.past,
-                &logged,
-            )?;
+            let past = self.app.look(Role::Gm)?.past;
+            action::just_logged(&mut self.reply.outcome.words, &past, logged)?;
         }
-        Ok(logged)
+        Ok(())
     }
 
     /// Logs one request, keeps it for `--json`, and passes its notices on.
-    pub fn log(&mut self, request: Request) -> Result<Logged> {
+    pub fn log(&mut self, mut request: Request) -> Result<Logged> {
+        // A nonce is logged once, with the first of a request's actions.
+        request.sent = self.asker.sent().filter(|_| !self.written.has_begun);
         let at = self.app.timestamp()?;
-        let mut logged = self.app.writer()?.perform(request, &at)?;
+        let logged = self.app.writer()?.perform(request, &at)?;
+        self.keep(logged)
+    }
+
+    pub fn keep(&mut self, mut logged: Logged) -> Result<Logged> {
+        self.written.has_begun |= logged.step.is_some();
         self.reply.outcome.notices.append(&mut logged.notices);
         if let Some(step) = logged.step.as_ref().filter(|_| self.reply.form.json) {
             let rows = self.app.writer()?.log().action_rows(step.action.number)?;

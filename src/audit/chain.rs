@@ -1,10 +1,17 @@
 //! The chain and receipt checks, which need nothing but the stored bytes.
 
+use super::report::{Finding, MOST_KEPT};
 use super::{Check, Report};
 use crate::engine::event::DECLARED;
 use crate::store::{Receipt, Row, Tip};
 
-pub fn check_row(row: &Row, previous: &Tip, receipts: &[Receipt], report: &mut Report) {
+pub fn check_row(row: &Row, previous: &Tip, receipts: &[Receipt], findings: &mut Vec<Finding>) {
+    let is_whole = findings.iter().all(|found| found.check != Check::Chain);
+    let mut find = |check, action, message| {
+        if check == Check::Receipt || findings.len() < MOST_KEPT {
+            findings.push(Finding { check, action, message });
+        }
+    };
     let expected = previous.action + u64::from(row.kind == DECLARED);
     if row.seq != previous.seq + 1 {
         let (first, last) = (previous.seq + 1, row.seq.saturating_sub(1));
@@ -20,16 +27,16 @@ pub fn check_row(row: &Row, previous: &Tip, receipts: &[Receipt], report: &mut R
         } else {
             format!("events {first} to {last} have")
         };
-        report.find(Check::Chain, action, format!("{gone} been removed"));
+        find(Check::Chain, action, format!("{gone} been removed"));
     } else if !row.follows(previous) {
         let action = if row.action.abs_diff(previous.action) <= 1 { row.action } else { expected };
-        report.find(
+        find(
             Check::Chain,
             action,
             format!("event {} has been changed or moved: its hash does not fit", row.seq),
         );
-    } else if row.action != expected && report.chain_is_whole() {
-        report.find(
+    } else if row.action != expected && is_whole {
+        find(
             Check::Chain,
             expected,
             format!("event {} is numbered as action {}, out of sequence", row.seq, row.action),
@@ -42,7 +49,7 @@ pub fn check_row(row: &Row, previous: &Tip, receipts: &[Receipt], report: &mut R
             "the receipt for {} events does not match: the log was rewritten at or before this action, or the receipt is another log's",
             receipt.count
         );
-        report.find(Check::Receipt, row.action, message);
+        find(Check::Receipt, row.action, message);
     }
 }
 

@@ -1,13 +1,15 @@
 //! The dice check: every face against its key, every key against its seal.
 
+use super::rows::RowArchive;
 use super::{Check, Report};
-use crate::engine::dice::carried::Carried;
 use crate::engine::dice::key::{Key, Secret, Seed, from_hex};
-use crate::engine::event::{Action, Concealed, Event, KeySealed, Revealed, Rolled, secret};
-use crate::error::Result;
-use crate::history::{Past, reader};
+use crate::engine::event::{
+    Action, Concealed, Event, KeySealed, Nonce, Revealed, Rolled, Sent, secret,
+};
+use crate::history::seeds::Seeds;
+use crate::store::Row;
 use crate::text::comma_list;
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// How much can be known of the open seal.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,69 +20,80 @@ enum Opening {
     Never,
 }
 
-pub struct DiceCheck {
-    seed: Option<Seed>,
-    /// Rows before this one were sealed by a seed that has since been lost.
-    seeded_from: u64,
+pub struct DiceCheck<'a> {
+    seeds: &'a Seeds,
+    /// The actions that gave the log a new seed.
+    rekeys: BTreeSet<u64>,
     /// By `seq`: each reveal's secret, or none where the seal was abandoned.
     closings: BTreeMap<u64, Option<Secret>>,
     commitments: HashSet<String>,
+    nonces: HashSet<Nonce>,
     seal: Option<KeySealed>,
     opening: Opening,
     key: Option<Key>,
+    is_salted: bool,
     next_stream: u64,
-    /// The actions that the latest amend voided and has yet to log again.
-    amending: VecDeque<u64>,
+    /// Within an action that is stirred: its nonce, and its next draw.
+    stir: Option<(Nonce, u64)>,
 }
 
-impl DiceCheck {
-    pub fn new(past: &Past<'_>, seed: Option<Seed>) -> Result<Self> {
-        let (mut closings, mut seeded_from) = (BTreeMap::new(), 0);
-        for row in ["key_revealed", "key_abandoned"]
-            .into_iter()
-            .flat_map(|kind| past.log.rows_of_kind(kind, 0..=past.tip.seq))
-        {
-            let row = row?;
-            let secret = match reader::parse_row(&row) {
-                Ok(Event::KeyRevealed(revealed)) => from_hex(&revealed.secret).map(Secret),
+impl<'a> DiceCheck<'a> {
+    pub fn new(ahead: &[(Row, Option<Event>)], seeds: &'a Seeds) -> Self {
+        let (mut closings, mut rekeys) = (BTreeMap::new(), BTreeSet::new());
+        for (row, event) in ahead {
+            let secret = match event {
+                Some(Event::KeyRevealed(revealed)) => from_hex(&revealed.secret).map(Secret),
                 _ => None,
             };
-            if row.kind == "key_abandoned" {
-                seeded_from = row.seq;
-            }
-            closings.insert(row.seq, secret);
+            closings.extend(row.kind.starts_with("key_").then_some((row.seq, secret)));
+            rekeys.extend(
+                ["key_abandoned", "rekeyed"].contains(&row.kind.as_str()).then_some(row.action),
+            );
         }
-        let (commitments, amending) = (HashSet::new(), VecDeque::new());
-        Ok(Self {
-            seed,
-            seeded_from,
+        let (commitments, nonces, seal, key, is_salted, next_stream, stir) = Default::default();
+        let opening = Opening::Never;
+        Self {
+            seeds,
+            rekeys,
             closings,
             commitments,
-            seal: None,
-            opening: Opening::Never,
-            key: None,
-            next_stream: 0,
-            amending,
-        })
+            nonces,
+            seal,
+            opening,
+            key,
+            is_salted,
+            next_stream,
+            stir,
+        }
     }
 
-    pub fn check(&mut self, action: &Action, before: &Past<'_>, report: &mut Report) {
-        self.check_carried(action, before, report);
+    /// The seed that was in use once this action was done, if the file still holds it.
+    pub fn seed_of(&self, action: u64) -> Option<&Seed> {
+        match self.rekeys.range(action.saturating_add(1)..).next() {
+            Some(rekey) => self.seeds.former.get(rekey),
+            None => self.seeds.current.as_ref(),
+        }
+    }
+
+    pub fn check(&mut self, action: &Action, archive: &RowArchive<'_>, report: &mut Report) {
         for (seq, event) in action.numbered() {
             self.follow(seq, action.number, event, report);
             if let Event::Revealed(revealed) = event
-                && let Err(fault) = self.check_secret(revealed, before)
+                && let Err(fault) = self.check_secret(revealed, archive, report)
             {
                 report.find(Check::Dice, action.number, fault);
             }
         }
+        self.stir = None;
     }
 
     pub fn follow(&mut self, seq: u64, action: u64, event: &Event, report: &mut Report) {
         let fault = match event {
-            Event::KeySealed(seal) => self.open(seq, seal),
+            Event::KeySealed(seal) => self.open(seq, action, seal),
+            Event::Sent(sent) => self.take_nonce(sent),
             Event::KeySalted(salted) => {
                 self.salt(&salted.salt);
+                self.is_salted = true;
                 Ok(())
             }
             Event::KeyRevealed(revealed) => {
@@ -101,11 +114,23 @@ impl DiceCheck {
         }
     }
 
-    fn open(&mut self, seq: u64, seal: &KeySealed) -> Result<(), String> {
+    fn take_nonce(&mut self, sent: &Sent) -> Result<(), String> {
+        self.stir = sent.stir().map(|nonce| (nonce, 0));
+        match sent.nonce() {
+            Some(nonce) if !self.nonces.insert(nonce) => {
+                Err("its nonce was used before, so its dice were known".into())
+            }
+            Some(nonce) if sent.nonce == Some(hex::encode(nonce)) => Ok(()),
+            _ if sent.nonce.is_none() => Ok(()),
+            _ => Err("its nonce is not 16 bytes in lower-case hex".into()),
+        }
+    }
+
+    fn open(&mut self, seq: u64, action: u64, seal: &KeySealed) -> Result<(), String> {
         let expected =
             self.seal.replace(seal.clone()).map_or(0, |last| last.index.saturating_add(1));
         let fits = |secret: &Secret| secret.commitment() == seal.commitment;
-        let own = self.seed.filter(|_| seq > self.seeded_from).map(|seed| seed.secret(seal.index));
+        let own = self.seed_of(action).map(|seed| seed.secret(seal.index));
         let closing = self.closings.range(seq..).next().map(|(_, secret)| *secret);
         self.opening = match (closing.flatten().filter(fits), own.filter(fits)) {
             (Some(secret), _) => Opening::Revealed(secret),
@@ -114,6 +139,7 @@ impl DiceCheck {
             (None, None) => Opening::Never,
         };
         self.salt("");
+        self.is_salted = false;
         if seal.index != expected {
             Err(format!("this is seal {}, where seal {expected} was due", seal.index))
         } else if !self.commitments.insert(seal.commitment.clone()) {
@@ -139,16 +165,35 @@ impl DiceCheck {
         report: &mut Report,
     ) -> Result<(), String> {
         let rolls = &mut report.rolls;
-        let Some(stream) = rolled.stream else {
-            *(if rolled.is_typed() { &mut rolls.typed } else { &mut rolls.carried }) += 1;
-            return check_faces(rolled, None);
-        };
-        let due = std::mem::replace(&mut self.next_stream, stream.saturating_add(1));
-        check_faces(rolled, self.key.as_ref())?;
-        if stream != due {
-            let how = if stream > due { "a roll was skipped" } else { "a roll was used again" };
-            return Err(format!("this is seeded roll {stream}, where {due} was due: {how}"));
+        match (rolled.stream, rolled.draw, &mut self.stir) {
+            (None, None, _) => {
+                *(if rolled.is_typed() { &mut rolls.typed } else { &mut rolls.carried }) += 1;
+                return check_faces(rolled, None);
+            }
+            (Some(stream), None, None) => {
+                let due = std::mem::replace(&mut self.next_stream, stream.saturating_add(1));
+                check_faces(rolled, self.key)?;
+                check_order("seeded", stream, due)?;
+                rolls.foreseeable += 1;
+            }
+            (None, Some(draw), Some((nonce, next))) => {
+                let due = std::mem::replace(next, draw.saturating_add(1));
+                check_faces(rolled, self.key.map(|key| key.stirred(nonce)))?;
+                check_order("stirred", draw, due)?;
+                rolls.stirred += 1;
+            }
+            (_, _, None) => {
+                return Err(
+                    "its roll is said to be stirred, but no player's nonce came with it".into()
+                );
+            }
+            (_, _, Some(_)) => {
+                return Err(
+                    "a player's nonce came with it, and its roll was not stirred by that".into()
+                );
+            }
         }
+        report.notices.add_seeded(action, rolled.draw.is_some(), self.is_salted);
         match self.opening {
             Opening::Revealed(_) => rolls.verified += 1,
             Opening::BySeed(_) => rolls.by_seed += 1,
@@ -161,80 +206,50 @@ impl DiceCheck {
         Ok(())
     }
 
-    /// A carried die must be the next unused one of the action that this one logs again.
-    fn check_carried(&mut self, action: &Action, before: &Past<'_>, report: &mut Report) {
-        let mut carried = Carried::default();
-        if let Some(original) = action.declared.redoes {
-            while self.amending.front().is_some_and(|&next| next < original) {
-                self.amending.pop_front();
-            }
-            match (self.amending.pop_front() == Some(original)).then(|| before.action(original)) {
-                Some(Ok(original)) => carried = Carried::from_action(&original),
-                _ => report.find(
-                    Check::Dice,
-                    action.number,
-                    format!("it claims the dice of #{original}, which no amend has just set aside"),
-                ),
-            }
-        } else {
-            let undone = action.undoes().filter(|undone| undone.amending);
-            self.amending =
-                undone.map(|undone| undone.actions.iter().copied().collect()).unwrap_or_default();
-        }
-        for (_, rolled) in action.rolls() {
-            let sound = rolled.faces.iter().all(|&face| {
-                match (rolled.from, carried.take(rolled.sides, &rolled.purpose)) {
-                    (Some(from), had) => {
-                        had == Some((face, from, rolled.was_typed)) && rolled.stream.is_none()
-                    }
-                    (None, had) => had.is_none() || rolled.is_typed(),
-                }
-            });
-            if !sound {
-                let fault = match rolled.from {
-                    Some(from) => format!(
-                        "its d{} is said to be carried over from event {from}, which is not an unused die of the action that it replaces",
-                        rolled.sides
-                    ),
-                    None => format!(
-                        "its d{} was rolled again, where the old die should have been carried over",
-                        rolled.sides
-                    ),
-                };
-                report.find(Check::Dice, action.number, fault);
-            }
-        }
-    }
-
-    fn check_secret(&self, revealed: &Revealed, before: &Past<'_>) -> Result<(), String> {
+    fn check_secret(
+        &self,
+        revealed: &Revealed,
+        archive: &RowArchive<'_>,
+        report: &mut Report,
+    ) -> Result<(), String> {
         let not_it = || format!("this is not what was concealed at #{}", revealed.action);
         let nonce = from_hex(&revealed.nonce).map(Key).ok_or_else(not_it)?;
-        let concealed = before.action(revealed.action).map_err(|_| not_it())?;
+        let concealed = archive.action(revealed.action).map_err(|_| not_it())?;
         if !concealed.events.contains(&Concealed { digest: nonce.digest(&revealed.payload) }.into())
         {
             return Err(not_it());
         }
-        if self.seed.is_some_and(|seed| {
-            concealed.seq > self.seeded_from && seed.nonce(revealed.action) != nonce
-        }) {
+        if self.seed_of(revealed.action).is_some_and(|seed| seed.nonce(revealed.action) != nonce) {
             return Err("the secret's dice were not those of the log's own seed".into());
         }
-        let events = secret::events(&revealed.payload).ok_or_else(not_it)?;
         let mut due = 0..;
-        for event in &events {
-            if let Event::Rolled(rolled) = event {
-                if rolled.from.is_some() || (rolled.stream.is_some() && rolled.stream != due.next())
-                {
-                    return Err("the secret roll skipped or borrowed dice".into());
-                }
-                check_faces(rolled, Some(&nonce))?;
+        for event in &secret::events(&revealed.payload).ok_or_else(not_it)? {
+            let Event::Rolled(rolled) = event else { continue };
+            if !rolled.is_typed()
+                && (rolled.from.or(rolled.draw).is_some() || rolled.stream != due.next())
+            {
+                return Err("the secret roll skipped or borrowed dice".into());
             }
+            check_faces(rolled, Some(nonce))?;
+            let rolls = &mut report.rolls;
+            *(if rolled.is_typed() { &mut rolls.typed } else { &mut rolls.verified }) += 1;
+            rolls.foreseeable += u64::from(!rolled.is_typed());
+            report.notices.add_revealed(revealed.action, rolled.is_typed());
         }
         Ok(())
     }
 }
 
-fn check_faces(rolled: &Rolled, key: Option<&Key>) -> Result<(), String> {
+fn check_order(kind: &str, number: u64, due: u64) -> Result<(), String> {
+    let how = if number > due { "a roll was skipped" } else { "a roll was used again" };
+    if number == due {
+        Ok(())
+    } else {
+        Err(format!("this is {kind} roll {number}, where {due} was due: {how}"))
+    }
+}
+
+fn check_faces(rolled: &Rolled, key: Option<Key>) -> Result<(), String> {
     let Rolled { sides, faces, .. } = rolled;
     let list = |faces: &mut dyn Iterator<Item = u32>| {
         comma_list(faces.take(12).map(|face| face.to_string()))
@@ -242,7 +257,7 @@ fn check_faces(rolled: &Rolled, key: Option<&Key>) -> Result<(), String> {
     if faces.is_empty() || faces.iter().any(|face| !(1..=*sides).contains(face)) {
         return Err(format!("a d{sides} cannot show {}", list(&mut faces.iter().copied())));
     }
-    if let Some((key, stream)) = key.zip(rolled.stream) {
+    if let Some((key, stream)) = key.zip(rolled.stream.or(rolled.draw)) {
         let given = || key.faces(stream, *sides).take(faces.len());
         if !given().eq(faces.iter().copied()) {
             let (logged, given) = (list(&mut faces.iter().copied()), list(&mut given()));

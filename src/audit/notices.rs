@@ -1,92 +1,114 @@
 //! What a suspicious player would ask about. None of it is wrong in itself.
 
 use crate::engine::event::{Action, Event};
+use crate::engine::rules::turns::Noted;
 use crate::engine::state::State;
 use crate::history::voids::Void;
+use std::collections::BTreeSet;
 
-/// Each is a list of action numbers.
-#[derive(Debug, Default, serde::Serialize)]
-pub struct Notices {
-    undone_rolls: Vec<u64>,
-    amended_rolls: Vec<u64>,
-    typed_dice: Vec<u64>,
-    dice_not_recorded: Vec<u64>,
-    overrides: Vec<u64>,
-    adjustments: Vec<u64>,
-    changes_in_a_fight: Vec<u64>,
-    rule_changes_in_a_fight: Vec<u64>,
-    concealed: Vec<u64>,
-    sealed: Vec<u64>,
-    rekeyed: Vec<u64>,
+macro_rules! notices {
+    ($($list:ident: $heading:literal,)*) => {
+        /// Each is a list of action numbers.
+        #[derive(Debug, Default, serde::Serialize)]
+        pub struct Notices { $($list: BTreeSet<u64>,)* }
+
+        impl Notices {
+            /// The lists that have anything in them, each with its heading.
+            pub fn listed(&self) -> Vec<(&'static str, Vec<u64>)> {
+                let all = [$(($heading, &self.$list)),*].into_iter().filter(|(_, list)| !list.is_empty());
+                all.map(|(heading, list)| (heading, list.iter().copied().collect())).collect()
+            }
+        }
+    };
 }
 
-fn note(list: &mut Vec<u64>, action: u64) {
-    if list.last() != Some(&action) {
-        list.push(action);
-    }
+notices! {
+    undone_rolls: "Rolls that were undone",
+    amended_rolls: "Rolls that were amended",
+    rerolled: "Rolled afresh by a second amend",
+    dropped: "Left out by an amend",
+    refused_rolls: "Dice spent on a refusal",
+    typed_dice: "Real dice, typed in",
+    dice_not_recorded: "Blows from notes, with no dice",
+    overrides: "Overrides with --anyway",
+    adjustments: "Adjustments by hand",
+    rulings: "Rulings that were carried out",
+    changes_in_a_fight: "Sheets changed in mid-fight",
+    rule_changes_in_a_fight: "Rule changes in mid-fight",
+    concealed: "Actions still concealed",
+    revealed_rolls: "Secret rolls, since revealed",
+    sealed: "Rolls whose key is still sealed",
+    unsalted: "Rolls with no salt",
+    foreseeable: "Rolls the GM could have foreseen",
+    stirred: "Rolls stirred by a player",
+    resealed: "New seeds",
+    rekeyed: "Seals abandoned for a new seed",
 }
 
 impl Notices {
     pub(super) fn add(&mut self, action: &Action, before: &State, void: Option<Void>) {
-        let in_fight =
-            |figure| before.fight.as_ref().is_some_and(|fight| fight.figures.contains(figure));
         for event in &action.events {
             if let (Event::Rolled(_), Some(void)) = (event, void) {
-                note(
-                    if void.amended { &mut self.amended_rolls } else { &mut self.undone_rolls },
-                    action.number,
-                );
+                let list =
+                    if void.amended { &mut self.amended_rolls } else { &mut self.undone_rolls };
+                list.insert(action.number);
             }
+            let is_typed =
+                |event: &Event| matches!(event, Event::Rolled(rolled) if rolled.is_typed());
             let list = match event {
                 Event::Rolled(rolled) if rolled.is_real() => &mut self.typed_dice,
-                Event::Resolved(e)
-                    if e.remarks
-                        .iter()
-                        .any(|r| r == crate::engine::rules::turns::Noted::REMARK) =>
-                {
+                Event::Reconsidered(e) if e.events.iter().any(|nested| is_typed(&nested.0)) => {
+                    &mut self.typed_dice
+                }
+                Event::Resolved(e) if e.remarks.iter().any(|remark| remark == Noted::REMARK) => {
                     &mut self.dice_not_recorded
                 }
+                Event::Refused(_) => &mut self.refused_rolls,
                 Event::Overridden(_) => &mut self.overrides,
                 Event::Adjusted(_) => &mut self.adjustments,
-                Event::SheetChanged(e) if in_fight(&e.figure) => &mut self.changes_in_a_fight,
-                Event::PoolRated(e) if in_fight(&e.figure) => &mut self.changes_in_a_fight,
+                Event::TokensAdjusted(_) if !action.has("retried") => &mut self.adjustments,
+                Event::Retried(_) => &mut self.rulings,
+                Event::SheetChanged(e) if before.is_fighting(e.figure) => {
+                    &mut self.changes_in_a_fight
+                }
+                Event::PoolRated(e) if before.is_fighting(e.figure) => &mut self.changes_in_a_fight,
                 Event::RuleChanged(_) | Event::Defined(_) if before.fight.is_some() => {
                     &mut self.rule_changes_in_a_fight
                 }
                 Event::Concealed(_) => &mut self.concealed,
+                Event::Rekeyed(_) => &mut self.resealed,
                 Event::KeyAbandoned(_) => &mut self.rekeyed,
                 Event::Revealed(revealed) => {
-                    self.concealed.retain(|&number| number != revealed.action);
+                    self.concealed.remove(&revealed.action);
                     continue;
                 }
                 _ => continue,
             };
-            note(list, action.number);
+            list.insert(action.number);
         }
     }
 
-    pub(super) fn add_sealed(&mut self, action: u64) {
-        note(&mut self.sealed, action);
+    pub(super) fn add_seeded(&mut self, action: u64, is_stirred: bool, is_salted: bool) {
+        let list = if is_stirred { &mut self.stirred } else { &mut self.foreseeable };
+        list.insert(action);
+        self.unsalted.extend((!is_stirred && !is_salted).then_some(action));
     }
 
-    /// The lists that have anything in them, each with its heading.
-    pub fn listed(&self) -> Vec<(&'static str, &[u64])> {
-        let all = [
-            ("Rolls that were undone", &self.undone_rolls),
-            ("Rolls that were amended", &self.amended_rolls),
-            ("Real dice, typed in", &self.typed_dice),
-            ("Blows from notes, with no dice", &self.dice_not_recorded),
-            ("Overrides with --anyway", &self.overrides),
-            ("Adjustments by hand", &self.adjustments),
-            ("Sheets changed in mid-fight", &self.changes_in_a_fight),
-            ("Rule changes in mid-fight", &self.rule_changes_in_a_fight),
-            ("Actions still concealed", &self.concealed),
-            ("Rolls whose key is still sealed", &self.sealed),
-            ("Seals abandoned for a new seed", &self.rekeyed),
-        ];
-        all.into_iter()
-            .filter(|(_, list)| !list.is_empty())
-            .map(|(heading, list)| (heading, &list[..]))
-            .collect()
+    pub(super) fn add_revealed(&mut self, action: u64, is_typed: bool) {
+        let list = if is_typed { &mut self.typed_dice } else { &mut self.foreseeable };
+        list.insert(action);
+        self.revealed_rolls.insert(action);
+    }
+
+    pub(super) fn add_sealed(&mut self, action: u64) {
+        self.sealed.insert(action);
+    }
+
+    pub(super) fn add_rerolled(&mut self, action: u64) {
+        self.rerolled.insert(action);
+    }
+
+    pub(super) fn add_dropped(&mut self, action: u64) {
+        self.dropped.insert(action);
     }
 }

@@ -7,7 +7,7 @@ use crate::text::{comma_list, count};
 use serde::Serialize;
 
 /// Findings kept for each check. One forged row can make every later one look wrong.
-const MOST_KEPT: usize = 200;
+pub(super) const MOST_KEPT: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -16,11 +16,12 @@ pub enum Check {
     Receipt,
     Dice,
     Rules,
+    File,
 }
 
 impl Check {
     pub fn name(self) -> &'static str {
-        ["chain", "receipt", "dice", "rules"][self as usize]
+        ["chain", "receipt", "dice", "rules", "file"][self as usize]
     }
 }
 
@@ -29,15 +30,6 @@ pub struct Finding {
     pub check: Check,
     pub action: u64,
     pub message: String,
-}
-
-/// An action from an older revision of the rules, which today's would decide otherwise.
-#[derive(Debug, Serialize)]
-pub struct Unconfirmed {
-    pub action: u64,
-    pub revision: u32,
-    pub logged: String,
-    pub today: String,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -51,6 +43,9 @@ pub struct Rolls {
     pub uncheckable: u64,
     pub typed: u64,
     pub carried: u64,
+    /// Of the seeded rolls, those that a player's nonce stirred, and all the others.
+    pub stirred: u64,
+    pub foreseeable: u64,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,12 +54,15 @@ pub struct Report {
     pub tip: Tip,
     pub findings: Vec<Finding>,
     #[serde(skip)]
-    found: [usize; 4],
+    found: [usize; 5],
+    #[serde(skip)]
+    checks_file: bool,
     #[serde(skip)]
     receipts: usize,
     pub rolls: Rolls,
     pub confirmed: u64,
-    pub unconfirmed: Vec<Unconfirmed>,
+    /// Always empty, as every revision is decided again. Scripts may still read the key.
+    unconfirmed: [u64; 0],
     /// The first action that only a newer Rollbook can read. From there, only the chain is checked.
     #[serde(skip)]
     pub unread: Option<(u64, Error)>,
@@ -72,12 +70,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn new(tip: Tip, receipts: usize) -> Self {
+    pub(super) fn new(tip: Tip, receipts: usize, checks_file: bool) -> Self {
         let (findings, unconfirmed, rolls, notices) = Default::default();
         Self {
             tip,
             findings,
-            found: [0; 4],
+            found: [0; 5],
+            checks_file,
             receipts,
             rolls,
             confirmed: 0,
@@ -94,7 +93,7 @@ impl Report {
         }
     }
 
-    pub(super) fn chain_is_whole(&self) -> bool {
+    fn chain_is_whole(&self) -> bool {
         self.found[Check::Chain as usize] == 0
     }
 
@@ -104,7 +103,10 @@ impl Report {
 
     /// One plain sentence.
     pub fn verdict(&self) -> String {
-        if let Some(first) = self.findings.iter().map(|finding| finding.action).min() {
+        if !self.findings.is_empty() && self.findings.iter().all(|found| found.check == Check::File)
+        {
+            return "This log fails its audit: its events are sound, but other parts of the file disagree with them.".into();
+        } else if let Some(first) = self.findings.iter().map(|finding| finding.action).min() {
             return match self.found.iter().sum::<usize>() {
                 1 => format!("This log fails its audit: there is a problem at action #{first}."),
                 all => format!(
@@ -117,37 +119,33 @@ impl Report {
             );
         }
         let unchecked = self.rolls.sealed + self.rolls.uncheckable + self.rolls.typed;
-        let gaps = [(unchecked, "roll"), (self.unconfirmed.len() as u64, "older action")];
-        let gaps = crate::text::and_list(
-            gaps.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(n, noun)),
-        );
-        let but = if gaps.is_empty() { gaps } else { format!(", but could not check {gaps}") };
+        let but = match unchecked {
+            0 => String::new(),
+            rolls => format!(", but could not check {}", count(rolls, "roll")),
+        };
         format!("The audit found nothing wrong in {}{but}.", count(self.tip.action, "action"))
     }
 
     /// How each check came out.
-    pub fn checks(&self) -> [(Check, String); 4] {
+    pub fn checks(&self) -> Vec<(Check, String)> {
         let receipt = match self.receipts {
             0 => "not checked: without a receipt, a cut or a full rewrite would not show".into(),
             _ if !self.chain_is_whole() => "not checked, as the chain is broken".into(),
             1 => "the receipt matches".into(),
             all => format!("all {all} receipts match"),
         };
-        let mut rules =
+        let rules =
             format!("the rules give the logged result for {}", count(self.confirmed, "action"));
-        if !self.unconfirmed.is_empty() {
-            rules.push_str(&format!(
-                "; {} from an older revision unconfirmed",
-                self.unconfirmed.len()
-            ));
-        }
         let chain = format!("{}, each tied to the one before", count(self.tip.seq, "event"));
         [
             (Check::Chain, chain),
             (Check::Receipt, receipt),
             (Check::Dice, self.dice()),
             (Check::Rules, rules),
+            (Check::File, "the indexes and saved states agree with the events".into()),
         ]
+        .into_iter()
+        .filter(|(check, _)| self.checks_file || *check != Check::File)
         .map(|(check, passed)| {
             let outcome = match (self.found[check as usize], &self.unread, check) {
                 (0, Some((action, _)), Check::Dice | Check::Rules) => {
@@ -158,6 +156,7 @@ impl Report {
             };
             (check, outcome)
         })
+        .collect()
     }
 
     fn dice(&self) -> String {
@@ -174,7 +173,14 @@ impl Report {
             .filter(|(n, _)| *n > 0)
             .map(|(n, how)| format!("{} {how}", count(n, "roll")));
         let parts: Vec<String> = parts.collect();
-        if parts.is_empty() { "no rolls yet".into() } else { parts.join("; ") }
+        let Rolls { stirred, foreseeable, .. } = self.rolls;
+        match (parts.join("; "), stirred) {
+            (none, _) if none.is_empty() => "no rolls yet".into(),
+            (all, 0) => all,
+            (all, _) => format!(
+                "{all}. Players stirred {stirred}, and the GM could have foreseen {foreseeable}"
+            ),
+        }
     }
 
     /// The latest few of a list of actions, and how many came before.

@@ -1,10 +1,10 @@
 //! Who came to which night.
 
 use super::Past;
-use crate::engine::event::Mark;
+use crate::engine::event::{Answer, Mark};
 use crate::engine::state::{History, Night, NightState, Player, State};
 use crate::error::Result;
-use crate::text::dates::Date;
+use crate::text::{Word, dates::Date};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -56,6 +56,15 @@ impl Attendance {
 
     pub fn names(&self, date: Date, mark: Mark) -> Vec<&str> {
         self.marked(date, mark).into_iter().map(|player| player.name.as_str()).collect()
+    }
+
+    /// Who said yes, no and maybe.
+    pub fn answers(&self, date: Date) -> [(Answer, Vec<Word>); 3] {
+        let of = |player: &Player| self.nights.get(&date)?.answers.get(&player.id).copied();
+        [Answer::Yes, Answer::No, Answer::Maybe].map(|answer| {
+            let players = self.players.iter().filter(|player| of(player) == Some(answer));
+            (answer, players.map(|player| player.name.clone()).collect())
+        })
     }
 
     /// How many came, if anything is known of that.

@@ -128,13 +128,8 @@ pub fn odds(question: &Question<'_>) -> Result<Odds> {
     let (mut odds, mut dice) = (Odds::default(), Enumerated::default());
     let mut results: BTreeMap<Word, (usize, f64)> = BTreeMap::new();
     for case in 0..MOST_CASES {
-        let circumstances = Circumstances {
-            revision: crate::engine::rules::REVISION,
-            dice: &mut dice,
-            history: &question.past,
-            anyway: question.anyway,
-            again: true,
-        };
+        let usual = Circumstances::new(&mut dice, &question.past);
+        let circumstances = Circumstances { anyway: question.anyway, again: true, ..usual };
         let decided = decide::decide(question.state, question.command, circumstances);
         let events =
             decided.map_err(|error| if dice.depth > 100 { too_many() } else { error })?.events;

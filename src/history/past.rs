@@ -4,16 +4,14 @@ use super::reader;
 use super::voids::Voids;
 use crate::engine::decide::no_such_action;
 use crate::engine::event::{Action, Event};
-use crate::engine::state::{ActionFacts, History, Night, State};
+use crate::engine::state::State;
 use crate::error::Result;
 use crate::store::{Key, Log, Row, Snapshot, Tip};
-use crate::text::dates::Date;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// Snapshots from other code are ignored. That includes code that knew other kinds or revisions,
 /// so that an older Rollbook cannot skip over what it does not understand.
-fn code_version() -> String {
+pub fn code_version() -> String {
     let (kinds, version, revision) = (
         crate::engine::event::KINDS.len(),
         crate::engine::event::VERSION,
@@ -57,7 +55,12 @@ impl<'a> Past<'a> {
     pub fn through_last_night(&self) -> Result<Self> {
         let mut through = self.tip.seq;
         while let Some(row) = self.log.last_of_kind("night_ended", through)? {
-            if self.voids_after(row.seq)?.stands(row.action) {
+            // Half an amend is no place to stop, so the end that it set aside serves instead.
+            let ended = self.voids_after(row.seq)?.of(row.action).is_none_or(|void| void.amended);
+            if ended
+                && (row.action == self.tip.action
+                    || self.action(row.action + 1)?.declared.redoes.is_none())
+            {
                 return self.after(row.action);
             }
             through = row.seq.saturating_sub(1);
@@ -99,8 +102,9 @@ impl<'a> Past<'a> {
         Ok((state, self.tip.seq - from.seq))
     }
 
-    fn voids_after(&self, seq: u64) -> Result<Voids> {
-        Voids::read(self.log.rows_of_kind("undone", seq + 1..=self.tip.seq))
+    pub(super) fn voids_after(&self, seq: u64) -> Result<Voids> {
+        let of_kind = |kind| self.log.rows_of_kind(kind, seq + 1..=self.tip.seq);
+        Voids::read(of_kind("undone").chain(of_kind("redone")))
     }
 
     /// Enough of the undos after a row to say which actions stand, as far as `last`.
@@ -109,7 +113,8 @@ impl<'a> Past<'a> {
         if self.tip.seq.saturating_sub(seq) < 10_000 {
             return self.voids_after(seq);
         }
-        Voids::read(self.log.undos_reaching(last, seq + 1..=self.tip.seq)?.into_iter().map(Ok))
+        let undos = self.log.undos_reaching(last, seq + 1..=self.tip.seq)?.into_iter().map(Ok);
+        Voids::read(undos.chain(self.log.rows_of_kind("redone", seq + 1..=self.tip.seq)))
     }
 
     pub fn action(&self, number: u64) -> Result<Action> {
@@ -149,124 +154,11 @@ impl<'a> Past<'a> {
         self.standing(events.collect::<Result<_>>()?)
     }
 
-    fn standing(&self, mut events: Vec<(Row, Event)>) -> Result<Vec<(Row, Event)>> {
+    pub(super) fn standing(&self, mut events: Vec<(Row, Event)>) -> Result<Vec<(Row, Event)>> {
         if let Some(((first, _), (last, _))) = events.first().zip(events.last()) {
             let voids = self.voids_between(first.seq, last.action)?;
             events.retain(|(row, _)| voids.stands(row.action));
         }
         Ok(events)
-    }
-
-    /// The standing `night start`s from the newest back, until `visit` says to stop.
-    fn night_starts(&self, mut visit: impl FnMut(u64, Date) -> bool) -> Result<()> {
-        let mut through = self.tip.seq;
-        while let Some(row) = self.log.last_of_kind("night_started", through)? {
-            if let Event::NightStarted(started) = reader::parse_row(&row)?
-                && self.voids_after(row.seq)?.stands(row.action)
-                && !visit(row.action, started.date)
-            {
-                break;
-            }
-            through = row.seq.saturating_sub(1);
-        }
-        Ok(())
-    }
-}
-
-impl History for Past<'_> {
-    fn night(&self, date: Date) -> Result<Option<Night>> {
-        let events = self.standing_with(Key::Night(&date.to_string()))?;
-        Ok(Night::of(events.iter().map(|(_, event)| event)))
-    }
-
-    fn nights(&self) -> Result<BTreeMap<Date, Night>> {
-        let mut nights: BTreeMap<Date, Night> = BTreeMap::new();
-        for (_, event) in self.standing_of_kinds(&Night::KINDS)? {
-            if let Some(date) = Night::date_of(&event) {
-                nights.entry(date).or_default().evolve(&event);
-            }
-        }
-        Ok(nights)
-    }
-
-    fn facts(&self, number: u64) -> Result<Option<ActionFacts>> {
-        if !(1..=self.tip.action).contains(&number) {
-            return Ok(None);
-        }
-        let action = self.action(number)?;
-        Ok(Some(ActionFacts::of(&action, !self.voids_between(action.seq, number)?.stands(number))))
-    }
-
-    fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
-        let (mut found, mut voids) = (Vec::new(), Voids::default());
-        for number in (first.max(1)..=self.tip.action).rev() {
-            if found.len() == most {
-                break;
-            } else if voids.stands(number) {
-                let action = self.action(number)?;
-                match action.undoes() {
-                    Some(undone) => voids.add(number, undone),
-                    None if action.is_permanent() => {}
-                    None => found.push(ActionFacts::of(&action, false)),
-                }
-            }
-        }
-        Ok(found)
-    }
-
-    fn latest_night_start(&self) -> Result<Option<u64>> {
-        let mut latest: Option<(u64, Date)> = None;
-        // A night that was closed and opened again is one night.
-        self.night_starts(|action, date| {
-            let same = latest.is_none_or(|(_, latest)| latest == date);
-            if same {
-                latest = Some((action, date));
-            }
-            same
-        })?;
-        Ok(latest.map(|(action, _)| action))
-    }
-
-    fn first_number(&self, mut action: u64) -> Result<u64> {
-        while let Some(earlier) = self.action(action)?.declared.redoes.filter(|&n| n < action) {
-            action = earlier;
-        }
-        Ok(action)
-    }
-
-    fn latest_number(&self, mut action: u64) -> Result<u64> {
-        let voids = self.voids_after(self.action(action)?.seq)?;
-        'versions: while let Some(void) = voids.of(action).filter(|void| void.amended) {
-            for later in void.by + 1..=self.tip.action {
-                match self.action(later)?.declared.redoes {
-                    Some(original) if original == action => {
-                        action = later;
-                        continue 'versions;
-                    }
-                    Some(_) => {}
-                    None => break,
-                }
-            }
-            break;
-        }
-        Ok(action)
-    }
-
-    fn remarks(&self, action: u64) -> Result<Vec<(u64, Event)>> {
-        let remarks = self.thread(action)?.into_iter().flat_map(|thread| thread.remarks);
-        Ok(remarks.map(|remark| (remark.action, remark.event)).collect())
-    }
-
-    fn last_copy(&self, folded_name: &str) -> Result<u32> {
-        self.log.last_copy(folded_name)
-    }
-
-    fn is_revealed(&self, action: u64) -> Result<bool> {
-        for found in self.of_kind_in("revealed", self.log.tip_after(action)?.seq..=self.tip.seq) {
-            if found?.1.subject() == Some(action) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

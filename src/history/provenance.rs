@@ -2,8 +2,21 @@
 
 use super::{Past, Step};
 use crate::engine::dice::key::{Key, Secret, from_hex};
-use crate::engine::event::{Event, Rolled};
+use crate::engine::event::{Event, Nonce, Rolled, Sent};
 use crate::error::Result;
+
+/// A seeded roll's number: in the log's streams, or among the draws of a stirred action.
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub stream: u64,
+    pub stir: Option<Nonce>,
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} roll {}", if self.stir.is_some() { "Stirred" } else { "Seeded" }, self.stream)
+    }
+}
 
 pub enum Source {
     Typed,
@@ -11,14 +24,14 @@ pub enum Source {
         action: u64,
     },
     Sealed {
-        stream: u64,
+        number: Number,
     },
     Abandoned {
-        stream: u64,
+        number: Number,
     },
     /// `sound` is whether the key fits its seal and gives these faces.
     Revealed {
-        stream: u64,
+        number: Number,
         action: u64,
         secret: Secret,
         salt: String,
@@ -28,8 +41,10 @@ pub enum Source {
 }
 
 pub fn source(past: &Past<'_>, step: &Step, seq: u64, rolled: &Rolled) -> Result<Source> {
-    let stream = match (rolled.stream, rolled.from) {
-        (Some(stream), _) => stream,
+    let number = match (rolled.stream.or(rolled.draw), rolled.from) {
+        (Some(stream), _) => {
+            Number { stream, stir: rolled.draw.and(step.action.sent()).and_then(Sent::stir) }
+        }
         (None, Some(from)) => {
             return Ok(Source::Carried { action: past.log.row(from)?.map_or(0, |row| row.action) });
         }
@@ -41,13 +56,13 @@ pub fn source(past: &Past<'_>, step: &Step, seq: u64, rolled: &Rolled) -> Result
         .flatten()
         .min_by_key(|(row, _)| row.seq);
     let (action, revealed) = match closing {
-        None => return Ok(Source::Sealed { stream }),
+        None => return Ok(Source::Sealed { number }),
         Some((row, Event::KeyRevealed(revealed))) => (row.action, revealed),
-        Some(_) => return Ok(Source::Abandoned { stream }),
+        Some(_) => return Ok(Source::Abandoned { number }),
     };
     let secret = Secret(from_hex(&revealed.secret).unwrap_or_default());
     let salt = step.before.counters.salt.as_deref().unwrap_or_default().to_owned();
-    let key = secret.key(&salt);
+    let key = number.stir.iter().fold(secret.key(&salt), |key, nonce| key.stirred(nonce));
     let seal = past
         .log
         .last_of_kind("key_sealed", seq)?
@@ -55,10 +70,10 @@ pub fn source(past: &Past<'_>, step: &Step, seq: u64, rolled: &Rolled) -> Result
         .transpose()?;
     let sound = matches!(seal, Some(Event::KeySealed(seal)) if seal.commitment == secret.commitment())
         && key
-            .faces(stream, rolled.sides)
+            .faces(number.stream, rolled.sides)
             .take(rolled.faces.len())
             .eq(rolled.faces.iter().copied());
-    Ok(Source::Revealed { stream, action, secret, salt, key, sound })
+    Ok(Source::Revealed { number, action, secret, salt, key, sound })
 }
 
 /// Shell lines that print the words from which a roll's faces come.

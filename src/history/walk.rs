@@ -23,7 +23,7 @@ pub struct Step {
 pub struct Timeline {
     pub state: State,
     pub voids: Voids,
-    /// By the undo that will want it.
+    /// By the undo or redo that will want it.
     returns: HashMap<u64, State>,
 }
 
@@ -34,8 +34,8 @@ impl Timeline {
 
     /// Moves past an action and gives the state before it. `decided` saves applying its events.
     pub fn pass(&mut self, action: &Action, decided: Option<State>) -> State {
-        if let Some(void) = self.voids.of(action.number).filter(|_| action.changes_state()) {
-            self.returns.entry(void.by).or_insert_with(|| self.state.clone());
+        for later in self.voids.reversing(action.number).filter(|_| action.changes_state()) {
+            self.returns.entry(later).or_insert_with(|| self.state.clone());
         }
         let mut after = decided.unwrap_or_else(|| {
             let mut after = self.state.clone();
@@ -64,10 +64,7 @@ impl<'a> Past<'a> {
         Ok(reader::actions(self.log, start.tip, &end.tip).map(move |read| {
             let (action, tip) = read?;
             let before = timeline.pass(&action, None);
-            if action
-                .undoes()
-                .is_some_and(|undone| undone.actions.iter().any(|&voided| voided < first))
-            {
+            if action.reaches_back().iter().any(|&earlier| earlier < first) {
                 timeline.state = Past { tip, ..past }.state()?;
             }
             let void = timeline.voids.of(action.number);

@@ -2,40 +2,50 @@
 
 use super::story::{self, Cast, Told};
 use super::{Past, Step};
-use crate::engine::decide::{self, Command, Decision, Request};
+use crate::engine::decide::{Command, Instead, Trial, Tried, same_story};
 use crate::engine::dice::THROWAWAY;
-use crate::engine::dice::hand::Hand;
 use crate::engine::dice::key::{Key, sha256};
-use crate::engine::event::{Event, FigureId, RuleChanged, TurnTaken};
-use crate::engine::rules::{self, Circumstances, turns};
-use crate::engine::state::State;
+use crate::engine::dice::seeded::{Numbering, Seeded};
+use crate::engine::event::{Action, Event, FigureId, Reconsidered};
+use crate::engine::state::{Archive, State};
 use crate::error::{Result, refuse};
 use crate::text::Word;
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-/// The standing actions from one to the end of its fight, ready to be decided again.
+/// The standing actions from one to the end of its fight, or to now, ready to be decided again.
 pub struct Scenario<'a> {
-    steps: Vec<(Step, Request, Past<'a>)>,
-    rules: Vec<(&'static str, &'static str)>,
+    past: &'a Past<'a>,
+    trial: Trial<'a>,
+    first: u64,
+    last: u64,
 }
 
-/// One action as it might have gone.
-pub struct Alternative<'s> {
-    pub actual: &'s Step,
-    pub events: Vec<Event>,
-    /// Why it could not have been done.
-    pub skipped: Option<String>,
-    pub before: State,
-    pub after: State,
+/// One action as it went, and as it might have gone.
+pub struct Comparison<'s> {
+    pub action: &'s Action,
+    /// What a ruling has made of it already.
+    ruled: Option<&'s Reconsidered>,
+    pub tried: Tried,
+    /// The table after it and before it: as logged, then in the other version.
+    states: [[&'s State; 2]; 2],
+}
+
+/// The table after the last action.
+pub struct Ending {
+    pub action: u64,
+    pub actual: State,
+    pub alternative: State,
+    /// Those in the fight that was open before that action.
+    fighters: Option<Vec<FigureId>>,
 }
 
 impl<'a> Scenario<'a> {
     pub fn new(
-        past: &Past<'a>,
+        past: &'a Past<'a>,
         first: &Step,
-        order: Option<Request>,
-        rules: Vec<(&'static str, &'static str)>,
+        instead: Option<&Instead>,
+        to_now: bool,
     ) -> Result<Self> {
         let number = first.action.number;
         if let Some(void) = first.void {
@@ -43,144 +53,125 @@ impl<'a> Scenario<'a> {
         } else if Command::declared(&first.action.declared)?.is_about_the_record() {
             refuse!("action #{number} is about the record, not the game"; "give the number of a roll or a blow");
         }
-        let fight = first.after.fight.as_ref().map(|fight| past.fight(fight.number)).transpose()?;
-        let last = fight.map_or(number, |fight| *fight.actions.end());
-        let mut order = order.map(|order| order.in_place_of(&first.action)).transpose()?;
-        let mut steps = Vec::new();
-        let mut then = past.after(number - 1)?;
-        for step in past.walk(number..=last)? {
-            let step = step?;
-            let (history, again) = (then, Request::again(&step.action)?);
-            then.tip = step.tip;
-            if step.void.is_none() && !again.command.is_about_the_record() {
-                steps.push((step, order.take().unwrap_or(again), history));
-            }
-        }
-        Ok(Self { steps, rules })
-    }
-
-    /// Each `run` has its own throwaway dice, and gives the same ones every time.
-    pub fn play(&self, run: u32) -> Result<Vec<Alternative<'_>>> {
-        let Some(mut state) = self.steps.first().map(|(step, ..)| step.before.clone()) else {
-            return Ok(Vec::new());
+        let last = match &first.after.fight {
+            _ if to_now => past.tip.action,
+            Some(fight) => *past.fight(fight.number)?.actions.end(),
+            None => number,
         };
-        let mut table =
-            Table { key: Key(sha256(&[b"rollbook/throwaway", &run.to_le_bytes()])), decisions: 0 };
-        let mut played = Vec::new();
-        for (actual, order, past) in &self.steps {
-            for &(option, value) in &self.rules {
-                state.evolve(
-                    &RuleChanged {
-                        option: option.into(),
-                        value: value.into(),
-                        was: value.into(),
-                        why: None,
-                    }
-                    .into(),
-                );
-            }
-            let before = state.clone();
-            keep_in_step(&mut state, actual);
-            let mut events = table.roll_what_is_owed(&mut state, actual, past)?;
-            let skipped = match table.decide(&state, order, past) {
-                Ok(decision) => {
-                    state = decision.state;
-                    events.extend(decision.events);
-                    None
-                }
-                Err(error)
-                    if !error.is_refusal() || (played.is_empty() && self.rules.is_empty()) =>
-                {
-                    return Err(error);
-                }
-                Err(error) => {
-                    // The turn was offered and not taken, so it must not hold up the others.
-                    state.fight.iter_mut().for_each(|fight| Arc::make_mut(fight).next = None);
-                    Some(error.message().to_owned())
-                }
-            };
-            played.push(Alternative { actual, events, skipped, before, after: state.clone() });
-        }
-        Ok(played)
-    }
-}
-
-/// Someone who fell, and here did not, has no actions in the log. Rounds end when they really did.
-fn keep_in_step(state: &mut State, actual: &Step) {
-    if actual.action.has("round_started") {
-        let idle: Vec<_> = turns::waiting(state).iter().map(|figure| figure.id).collect();
-        idle.into_iter().for_each(|figure| state.evolve(&TurnTaken { figure }.into()));
-    }
-}
-
-struct Table {
-    key: Key,
-    decisions: u64,
-}
-
-impl Table {
-    fn decide(&mut self, state: &State, order: &Request, past: &Past<'_>) -> Result<Decision> {
-        self.decisions += 1;
-        let mut dice = Hand::throwaway(order.dice.clone(), self.key, self.decisions << 20);
-        let circumstances = Circumstances {
-            revision: crate::engine::rules::REVISION,
-            dice: &mut dice,
-            history: past,
-            anyway: order.anyway.as_deref(),
-            again: true,
-        };
-        decide::decide(state, &order.command, circumstances)
+        Ok(Self {
+            past,
+            trial: Trial::open((past, past), number, instead, last)?,
+            first: number,
+            last,
+        })
     }
 
-    /// A test that only this version calls for is rolled before its owner's turn.
-    fn roll_what_is_owed(
-        &mut self,
-        state: &mut State,
-        actual: &Step,
-        past: &Past<'_>,
-    ) -> Result<Vec<Event>> {
-        let rules = rules::of(state);
-        let mut events = Vec::new();
-        for owed in rules.owed(state) {
-            let acts = actual.action.events.contains(&TurnTaken { figure: owed.figure }.into());
-            if acts && !rules.owed(&actual.before).iter().any(|really| really.figure == owed.figure)
+    /// How many actions one try decides, at most.
+    pub fn length(&self) -> u64 {
+        (self.last + 1).saturating_sub(self.trial.from)
+    }
+
+    fn actions(&self) -> Result<impl Iterator<Item = Result<Action>>> {
+        let actions = self.past.standing_from(self.trial.from)?;
+        Ok(actions
+            .take_while(|action| action.as_ref().map_or(true, |action| action.number <= self.last)))
+    }
+
+    /// Shows `visit` each action in turn. The throwaway dice are the same ones every time.
+    pub fn play(&self, visit: impl FnMut(&Comparison<'_>)) -> Result<Ending> {
+        self.play_through(self.actions()?, 0, visit)
+    }
+
+    fn play_through(
+        &self,
+        actions: impl Iterator<Item = Result<impl Borrow<Action>>>,
+        run: u32,
+        mut visit: impl FnMut(&Comparison<'_>),
+    ) -> Result<Ending> {
+        let key = Key(sha256(&[b"rollbook/throwaway", &run.to_le_bytes()]));
+        let (mut trial, mut dice) = (self.trial.clone(), Seeded::new(key, Numbering::Throwaway));
+        let (mut last, mut fight) = (self.first, None);
+        for action in actions {
+            let (action, real, other) = (action?, trial.real.clone(), trial.state.clone());
+            let action = action.borrow();
+            if let Some(tried) =
+                trial.step(action, &mut dice)?.filter(|_| action.number >= self.first)
             {
-                let decision = self.decide(state, &Command::Game(owed.roll).into(), past)?;
-                *state = decision.state;
-                events.extend(decision.events);
+                let states = [[&trial.real, &real], [&trial.state, &other]];
+                visit(&Comparison { action, ruled: trial.ruled.get(&tried.first), tried, states });
+                (last, fight) = (action.number, other.fight);
             }
         }
-        Ok(events)
+        let fighters = fight.map(|fight| fight.figures.to_vec());
+        Ok(Ending { action: last, actual: trial.real, alternative: trial.state, fighters })
     }
 }
 
-impl Alternative<'_> {
-    pub fn tell(&self, today: &State) -> Told {
-        let mut told =
-            story::tell(&self.events, &Cast::new([today, &self.after, &self.before]), &self.after);
+impl Comparison<'_> {
+    fn tell(
+        &self,
+        events: &[Event],
+        version: usize,
+        skipped: Option<&String>,
+        today: &State,
+    ) -> Told {
+        let [after, before] = self.states[version];
+        let mut told = story::tell(events, &Cast::new([today, after, before]), after);
         told.marks.retain(|mark| mark.starts_with("throwaway"));
-        told.story.extend(self.skipped.as_ref().map(|why| format!("Skipped: {why}.")));
+        told.story.extend(skipped.map(|why| format!("Skipped: {why}.")));
         told
     }
 
+    /// As it stands, which after a ruling is not as it was logged.
+    pub fn tell_actual(&self, today: &State) -> Told {
+        match self.ruled.filter(|ruled| !ruled.as_logged) {
+            Some(ruled) => Told {
+                after: Vec::new(),
+                ..self.tell(&ruled.events(), 0, ruled.skipped.as_ref(), today)
+            },
+            None => self.tell(&self.action.events, 0, None, today),
+        }
+    }
+
+    pub fn tell_alternative(&self, today: &State) -> Told {
+        let events = [&self.tried.owed[..], &self.tried.events].concat();
+        self.tell(&events, 1, self.tried.skipped.as_ref(), today)
+    }
+
     pub fn has_throwaways(&self) -> bool {
-        self.events
-            .iter()
+        let mut events = self.tried.owed.iter().chain(&self.tried.events);
+        events
             .any(|event| matches!(event, Event::Rolled(rolled) if rolled.stream == Some(THROWAWAY)))
     }
 
-    /// Whether it differs from what happened in more than where its dice came from.
+    /// Whether something else befalls someone, and not only the same from another starting point.
+    pub fn changes_the_story(&self) -> bool {
+        let Tried { owed, events, skipped, .. } = &self.tried;
+        match self.ruled {
+            Some(ruled) => ruled.skipped != *skipped || !same_story(events, &ruled.events()),
+            None => {
+                skipped.is_some() || !owed.is_empty() || !same_story(events, self.action.outcome())
+            }
+        }
+    }
+
+    /// Whether it differs in more than where its dice came from.
     pub fn differs(&self) -> bool {
         let outcome = |event: &&Event| {
             !matches!(event, Event::Rolled(_)) && !event.kind().starts_with("key_")
         };
-        self.skipped.is_some()
-            || !self.events.iter().filter(outcome).eq(self
-                .actual
-                .action
-                .events
-                .iter()
-                .filter(outcome))
+        let Tried { owed, events, skipped, .. } = &self.tried;
+        match self.ruled {
+            Some(_) => self.changes_the_story(),
+            None => {
+                skipped.is_some()
+                    || !owed.iter().chain(events).filter(outcome).eq(self
+                        .action
+                        .outcome()
+                        .iter()
+                        .filter(outcome))
+            }
+        }
     }
 }
 
@@ -207,14 +198,13 @@ pub struct Range {
 impl Scenario<'_> {
     pub fn spread(&self, runs: u32, mut tick: impl FnMut(u32)) -> Result<Spread> {
         let mut figures: BTreeMap<FigureId, Outcomes> = BTreeMap::new();
+        let actions = self.actions()?.collect::<Result<Vec<_>>>()?;
         for run in 0..runs {
-            let Some(last) = self.play(run)?.pop() else { break };
-            let (cast, fight) = (Cast::of(&last.after), last.before.fight.as_ref());
-            for figure in last
-                .after
-                .at_table()
-                .filter(|figure| fight.is_none_or(|fight| fight.figures.contains(&figure.id)))
-            {
+            let Ending { alternative, fighters, .. } =
+                self.play_through(actions.iter().map(Ok), run, |_| {})?;
+            let cast = Cast::of(&alternative);
+            let fought = |id| fighters.as_ref().is_none_or(|fighters| fighters.contains(&id));
+            for figure in alternative.at_table().filter(|figure| fought(figure.id)) {
                 let outcomes = figures.entry(figure.id).or_default();
                 for pool in cast.tracks(figure) {
                     let range = outcomes.pools.entry(pool.name.clone()).or_insert(Range {

@@ -5,6 +5,7 @@ mod copies;
 mod draft;
 mod fault;
 mod file;
+mod inspect;
 mod private;
 mod read;
 mod salvage;

@@ -70,7 +70,7 @@ fn row(stored: &rusqlite::Row<'_>) -> rusqlite::Result<Row> {
 }
 
 impl Log {
-    fn select(&self, rest: &str, params: impl Params) -> Result<Vec<Row>> {
+    pub(super) fn select(&self, rest: &str, params: impl Params) -> Result<Vec<Row>> {
         self.sql(|db| {
             db.prepare_cached(&format!("{COLUMNS} {rest}"))?.query_map(params, row)?.collect()
         })
@@ -180,7 +180,7 @@ impl Rows<'_> {
         self.seqs = RangeInclusive::new(1, 0);
         let (rows, stopped_early) = match self.kind {
             None => self.log.select_batch(
-                "WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?",
+                "NOT INDEXED WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?",
                 [first, last, size],
             ),
             Some(kind) => {

@@ -51,7 +51,8 @@ impl Log {
     /// The newest sound snapshot that `code` saved at or before a row.
     pub fn snapshot(&self, mut through: u64, code: &str) -> Result<Option<Snapshot>> {
         loop {
-            let query = "SELECT seq, checksum, state FROM snapshots WHERE seq <= ? AND code = ?
+            let query =
+                "SELECT seq, checksum, state FROM snapshots NOT INDEXED WHERE seq <= ? AND code = ?
                          ORDER BY seq DESC LIMIT 1";
             let found = self.sql_if("snapshots", |db| {
                 db.prepare_cached(query)?.query_row((signed(through), code), |row| {

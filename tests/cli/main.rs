@@ -4,6 +4,7 @@ mod amend;
 mod audit;
 #[cfg(unix)]
 mod copies;
+mod corrections;
 mod dice;
 mod disputes;
 mod docs;
@@ -11,6 +12,7 @@ mod docs;
 mod examples;
 mod faults;
 mod files;
+mod foresight;
 mod forgery;
 mod frozen;
 mod import_lists;
@@ -25,6 +27,8 @@ mod play;
 mod prompt;
 #[cfg(unix)]
 mod replaced;
+mod rsvp;
+mod rulings;
 mod salvage;
 mod scripts;
 mod secrets;

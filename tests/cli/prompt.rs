@@ -137,3 +137,31 @@ fn long_work_shows_progress_on_a_terminal_and_nowhere_else() {
         assert_eq!(Table::finish(table.command(&line).env("TERM", "xterm"), "").err, "");
     }
 }
+
+#[test]
+fn a_seeded_die_that_shaped_a_question_is_spent_by_ctrl_c_or_a_kill() {
+    for is_killed in [false, true] {
+        let table = table();
+        let mut prompt = Prompt::open(&table);
+        // How many d6 are wanted turns on whether the first die explodes.
+        prompt.types("roll d2!+d6 --dice _\r").sees("(roll): ");
+        if is_killed {
+            prompt.0.process_mut().kill(rexpect::process::Signal::SIGKILL).unwrap();
+        } else {
+            prompt.types("\x03").sees("are spent, on the record").sees("> ");
+        }
+        assert_eq!(bodies(&table.json("roll d2"), "rolled")[0]["stream"], 1);
+        assert_eq!(table.json("audit")["notices"]["refused_rolls"], json!([8]));
+    }
+}
+
+#[test]
+fn undo_from_asks_first() {
+    let table = table();
+    let mut prompt = Prompt::open(&table);
+    prompt
+        .types("undo --from 6\r")
+        .sees("2 actions, from 1 night. Go on?")
+        .says("n", "Nothing was undone.");
+    prompt.types("undo --from 6\r").sees("Go on?").says("y", "Undone: #6 and #7");
+}

@@ -6,7 +6,9 @@ use crate::app::views::table::{TableView, whats_next};
 use crate::app::{Plan, Role};
 use crate::engine::decide::{self, Command, Decision, Request};
 use crate::engine::dice::hand::Hand;
+use crate::engine::dice::hand::Missing;
 use crate::engine::dice::key::Key;
+use crate::engine::dice::seeded::{Numbering, Seeded};
 use crate::engine::event::{Action, Event};
 use crate::engine::rules::{self, Circumstances, REVISION};
 use crate::engine::state::{Record, State};
@@ -50,15 +52,11 @@ pub fn has(text: &str, phrase: &str) {
 impl Past {
     fn decide(&self, request: &Request, revision: u32) -> Result<(Decision, usize)> {
         let (state, anyway) = (&self.state, request.anyway.as_deref());
-        let (stream, from_notes) = (state.counters.streams, state.is_from_notes());
-        let mut dice = Hand::new(request.dice.clone(), Key([7; 32]), stream, from_notes);
-        let circumstances = Circumstances {
-            dice: &mut dice,
-            history: &self.record,
-            anyway,
-            again: false,
-            revision,
-        };
+        let fresh = Seeded::new(Key([7; 32]), Numbering::Streams(state.counters.streams));
+        let missing = if state.is_from_notes() { Missing::Ask } else { Missing::AsUsual };
+        let mut dice = Hand::new(request.dice.clone(), fresh, missing);
+        let circumstances =
+            Circumstances { anyway, revision, ..Circumstances::new(&mut dice, &self.record) };
         let decision = decide::decide(state, &request.command, circumstances)?;
         Ok((decision, dice.spare().len()))
     }
@@ -172,7 +170,7 @@ impl Table {
     pub fn assert_confirmed(&self) {
         let mut past = Past::default();
         for action in &self.past.borrow().actions {
-            let request = Request::again(action).unwrap();
+            let request = Request::again(action, &[]).unwrap();
             let (again, _) = past.decide(&request, action.declared.revision).unwrap();
             let sourceless = |event: &Event| match event {
                 Event::Rolled(rolled) => format!("{:?}", (rolled.sides, &rolled.faces)),

@@ -1,14 +1,15 @@
 use crate::app::grammar::{action_number, take_flag};
+use crate::app::other_version::only_dice;
 use crate::app::plan::MakeRequest;
 use crate::app::views::{action, table};
 use crate::app::words::Words;
 use crate::app::{Call, Plan, Role};
 use crate::engine::decide::{Command, Request};
-use crate::engine::dice::typed;
 use crate::engine::event::Action;
-use crate::engine::state::History;
+use crate::engine::state::{Archive, History};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::history::Step;
+use crate::text::words::quoted;
 
 /// Correct an action, keeping its dice and all that came after
 ///
@@ -26,14 +27,10 @@ pub struct Amend {
 }
 
 /// The request in `words`, or if they are only `--dice FACES`, the action's own with those faces.
-pub fn replacement(call: &mut Call<'_>, words: &[String], action: &Action) -> Result<MakeRequest> {
-    let mut rest = words.to_vec();
-    let faces = [take_flag(&mut rest, "--dice")?, take_flag(&mut rest, "-d")?].concat();
-    let ([faces], []) = (&faces[..], &rest[..]) else {
-        return call.inner_request(words);
-    };
-    let mut request = Request::again(action)?;
-    request.dice.typed = Some(typed::parse(faces)?.into());
+fn replacement(call: &mut Call<'_>, words: &[String], action: &Action) -> Result<MakeRequest> {
+    let Some(faces) = only_dice(words)? else { return call.inner_request(words) };
+    let mut request = Request::again(action, &[])?;
+    request.dice.typed = Some(faces.into());
     Ok(Box::new(|_| Ok(request)))
 }
 
@@ -73,6 +70,12 @@ fn carry_out(call: &mut Call<'_>, at: Option<u64>, words: &[String]) -> Result<(
     let look = call.app.look(Role::Gm)?;
     let mut scope = look.scope();
     let number = at.map_or_else(|| latest(&look.past), |at| scope.standing(at))?;
+    if look.past.latest_night_start()?.is_some_and(|start| number < start)
+        && look.past.facts(number)?.is_some_and(|facts| !facts.voided)
+        && Command::declared(&look.past.action(number)?.declared)?.is_play()
+    {
+        return Err(too_old(number, words));
+    }
     let (was, notices) = (scope.state, scope.notices);
     call.reply.outcome.notices.extend(notices);
     let undo = call.log(Command::Amend { at: number }.into())?;
@@ -82,15 +85,17 @@ fn carry_out(call: &mut Call<'_>, at: Option<u64>, words: &[String]) -> Result<(
     originals.retain(|step| step.void.is_some_and(|void| void.by == past.tip.action));
     for original in &originals {
         let action = &original.action;
+        let earlier = call.app.rows()?.earlier_versions(action)?;
         let logged = if action.number == number {
             let make = replacement(call, words, action)?;
-            let request = call.make_request(make)?.in_place_of(action)?;
+            let request = call.make_request(make)?.in_place_of(action, &earlier)?;
             let logged = call.log(request)?;
             call.written.main =
                 logged.step.as_ref().map(|step| step.action.number).filter(|_| !call.in_script());
             logged
         } else {
-            call.log(Request::again(action)?).map_err(|error| impossible(error, action.number))?
+            call.log(Request::again(action, &earlier)?)
+                .map_err(|error| impossible(error, action.number))?
         };
         call.reply.say(|out| logged.step.iter().for_each(|step| tell(out, Some(original), step)));
     }
@@ -105,13 +110,21 @@ fn carry_out(call: &mut Call<'_>, at: Option<u64>, words: &[String]) -> Result<(
     Ok(())
 }
 
+fn too_old(number: u64, words: &[String]) -> Error {
+    let line: Vec<String> = words.iter().map(|word| quoted(word.trim())).collect();
+    Error::new(format!("action #{number} is from before the latest night, and too old to amend")).hint(format!(
+        "a ruling carries the change through to today: `rollbook ruling {number} overturned \"It was logged wrongly.\" --instead {}`",
+        quoted(&line.join(" "))
+    ))
+}
+
 fn impossible(error: Error, action: u64) -> Error {
     if !error.is_refusal() {
         return error;
     }
     error
         .within(format_args!("with that change, action #{action} becomes impossible"))
-        .hint(format!("take it back first with `rollbook undo --from {action}`"))
+        .hint(format!("take it back first with `rollbook undo --from {action}`, or give a ruling with --instead, which leaves it out"))
         .of_kind(ErrorKind::Refused)
 }
 

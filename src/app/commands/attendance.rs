@@ -1,8 +1,8 @@
 use crate::app::Plan;
 use crate::app::scope::Look;
-use crate::app::views::{Keyed, table::dates_list};
+use crate::app::views::{Keyed, calendar, table::dates_list};
 use crate::app::{View, words::Words};
-use crate::engine::event::Mark;
+use crate::engine::event::{Answer, Mark};
 use crate::engine::state::{Night, NightState, Player};
 use crate::error::{Error, Result, refuse};
 use crate::history::attendance::{self, Attendance as Record};
@@ -25,6 +25,9 @@ pub struct Attendance {
     /// For a spreadsheet; `import` reads it back
     #[arg(long)]
     csv: bool,
+    /// The planned nights, for a calendar
+    #[arg(long, conflicts_with = "csv")]
+    ics: bool,
 }
 
 impl Attendance {
@@ -46,7 +49,8 @@ impl Attendance {
                 Arc::new(vec![scope.state.player(scope.state.find_player(typed)?)?.clone()]);
         }
         let shape = match (self.csv, self.night, self.player) {
-            (true, ..) => Shape::Csv(to_csv(&record)?),
+            _ if self.ics => Shape::File(calendar::planned_nights(&record, scope)?),
+            (true, ..) => Shape::File(to_csv(&record)?),
             (_, Some(_), _) => Shape::Night,
             (_, _, Some(_)) => Shape::Player,
             _ => Shape::Grid,
@@ -62,7 +66,7 @@ impl Attendance {
 }
 
 enum Shape {
-    Csv(String),
+    File(String),
     Night,
     Player,
     Grid,
@@ -86,6 +90,7 @@ struct NightView {
     why_cancelled: Option<String>,
     all_present: Option<u32>,
     notes: Keyed<Word, String>,
+    rsvp: Keyed<Answer, Vec<Word>>,
     #[serde(flatten)]
     marks: Keyed<Mark, Vec<Word>>,
 }
@@ -112,6 +117,7 @@ impl NightView {
             why_cancelled: night.why_cancelled.clone(),
             all_present: record.stated(date, night),
             notes: record.players.iter().filter_map(note).collect(),
+            rsvp: record.answers(date).into_iter().collect(),
             marks: Mark::ALL.into_iter().map(marked).collect(),
         }
     }
@@ -136,7 +142,7 @@ impl View for AttendanceView {
     fn words(&self, out: &mut Words) {
         let record = &self.record;
         match &self.shape {
-            Shape::Csv(table) => out.raw(table),
+            Shape::File(text) => out.raw(text),
             Shape::Night => {
                 record.nights.iter().for_each(|(date, night)| one_night(out, record, *date, night))
             }
@@ -207,6 +213,9 @@ fn one_night(out: &mut Words, record: &Record, date: Date, night: &Night) {
             out.field(&capitalised(mark.word()), 10, &and_list(players.iter().map(named)));
         }
     }
+    for (answer, names) in record.answers(date).into_iter().filter(|(_, names)| !names.is_empty()) {
+        out.field(&format!("Said {}", <&str>::from(answer)), 11, &and_list(names));
+    }
 }
 
 fn one_player(out: &mut Words, record: &Record, player: &Player) {
@@ -238,7 +247,9 @@ fn grid(out: &mut Words, record: &Record) {
     if record.nights.is_empty() {
         return out.line("No nights yet. Open one with `rollbook night start`, or read a list with `rollbook import FILE`.");
     }
-    let column = |player: &Player| width(&player.name).clamp(4, 12) + 1;
+    let is_answered = record.nights.values().any(|night| !night.answers.is_empty());
+    let narrowest = if is_answered { "maybe".len() } else { "away".len() };
+    let column = |player: &Player| width(&player.name).clamp(narrowest, 12) + 1;
     let mut blocks: Vec<Vec<&Player>> = vec![Vec::new()];
     for player in record.players.iter() {
         match blocks.last_mut() {
@@ -262,7 +273,10 @@ fn grid(out: &mut Words, record: &Record) {
             let cell = |player: &Player| match attendance::mark(date, night, player) {
                 Some(Mark::Present) => "x".into(),
                 Some(Mark::Unknown) if night.state == NightState::Played => "?".into(),
-                Some(Mark::Unknown) | None => String::new(),
+                Some(Mark::Unknown) => {
+                    night.answers.get(&player.id).map_or("", |&answer| answer.into()).into()
+                }
+                None => String::new(),
                 Some(mark) => mark.word().into(),
             };
             let state = Some(state_words(record, date, night)).filter(|state| state != "played");
@@ -287,4 +301,7 @@ fn grid(out: &mut Words, record: &Record) {
         out.blank();
     }
     out.line("x: present. ?: not recorded. Late counts as attended.");
+    if is_answered {
+        out.line("yes, no, maybe: answers for a planned night.");
+    }
 }

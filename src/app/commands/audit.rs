@@ -2,8 +2,8 @@ use crate::app::Plan;
 use crate::app::{Call, Role};
 use crate::app::{View, words::Words};
 use crate::audit::{Check, Report, Scope, audit};
-use crate::engine::dice::key::Seed;
 use crate::error::Result;
+use crate::history::seeds::Seeds;
 use crate::store;
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ impl Audit {
 struct AuditView<'a> {
     ok: bool,
     verdict: String,
-    checks: [CheckView; 4],
+    checks: Vec<CheckView>,
     events: u64,
     actions: u64,
     receipt: String,
@@ -59,13 +59,17 @@ impl View for AuditView<'_> {
 fn run(call: &mut Call<'_>, receipts: &[store::Receipt]) -> Result<()> {
     let (whole, is_gm) = (call.app.rows()?, call.asker.role == Role::Gm);
     let past = if is_gm { whole } else { whole.through_last_night()? };
-    let scope =
-        Scope { receipts, seed: past.log.seed()?.filter(|_| is_gm).map(Seed), ..Scope::default() };
+    let seeds = if is_gm { Seeds::read(past.log)? } else { Seeds::default() };
+    let scope = Scope { receipts, seeds, file: is_gm };
     let report = audit(&past, &scope, call.reply.host.progress("Auditing", past.tip.seq))?;
     call.reply.show(&AuditView {
         ok: report.is_ok(),
         verdict: report.verdict(),
-        checks: report.checks().map(|(check, outcome)| CheckView { check, outcome }),
+        checks: report
+            .checks()
+            .into_iter()
+            .map(|(check, outcome)| CheckView { check, outcome })
+            .collect(),
         events: report.tip.seq,
         actions: report.tip.action,
         receipt: report.tip.receipt().to_string(),
@@ -98,15 +102,12 @@ fn print(out: &mut Words, report: &Report) {
             finding.message
         ));
     }
+    if report.findings.iter().any(|finding| finding.check == Check::File) {
+        out.blank();
+        out.line("`rollbook restore FILE --salvage` makes a new file from the events alone.");
+    }
     if report.findings.len() > MOST_SHOWN {
         out.line("There are more, which --json lists.");
-    }
-    for older in report.unconfirmed.iter().take(MOST_SHOWN) {
-        out.blank();
-        out.line(&format!(
-            "Action #{} is unconfirmed. Revision {} gave: {} Today's gives: {}",
-            older.action, older.revision, older.logged, older.today
-        ));
     }
     let notices = report.notices.listed();
     if !notices.is_empty() {

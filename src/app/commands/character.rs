@@ -47,6 +47,13 @@ pub enum Character {
     /// Take a character out of the party, keeping their history
     #[command(after_help = "Example: rollbook character retire Isaura")]
     Retire { name: String },
+    /// Let another player play a character until the night ends
+    #[command(after_help = "Example: rollbook character lend Fenn Ana")]
+    Lend {
+        name: String,
+        /// Who plays them tonight; name their own player to give them back
+        player: String,
+    },
     /// Show a sheet, or the whole party's
     #[command(alias = "list", after_help = "Example: rollbook character show Isaura --toml")]
     Show {
@@ -142,6 +149,12 @@ impl Character {
             }),
             Self::Retire { name } => Plan::act(move |scope| {
                 Ok(Command::CharacterRetire { name: scope.state.find_figure(&name)? })
+            }),
+            Self::Lend { name, player } => Plan::act(move |Scope { state, .. }| {
+                Ok(Command::CharacterLend {
+                    name: state.find_figure(&name)?,
+                    player: state.find_player(&player)?,
+                })
             }),
             Self::Show { name, toml } => Plan::view(move |look| show(look, name.as_deref(), toml)),
             Self::Import { file, player } => SheetFile::then(file, move |file, scope| {

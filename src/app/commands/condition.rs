@@ -1,5 +1,5 @@
 use crate::app::Plan;
-use crate::app::grammar::one_of;
+use crate::app::grammar::{action_number, one_of};
 use crate::engine::decide::{Command, Toggle};
 use crate::engine::rules::{self, sheet::own_name};
 use crate::error::Result;
@@ -15,6 +15,9 @@ pub struct Condition {
     /// One that the rules know has its full effect
     #[arg(required = true)]
     condition: Vec<String>,
+    /// The ruling that this carries out, or the action that it was on
+    #[arg(long, value_name = "N", value_parser = action_number)]
+    ruling: Option<u64>,
 }
 
 impl Condition {
@@ -42,7 +45,8 @@ impl Condition {
                     own_name(&typed)?
                 }
             };
-            Ok(Command::Condition { name: figure.id, change: self.change, condition })
+            let ruling = self.ruling.map(|number| scope.ruling(number)).transpose()?;
+            Ok(Command::Condition { name: figure.id, change: self.change, condition, ruling })
         })
     }
 }

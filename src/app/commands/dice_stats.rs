@@ -1,7 +1,7 @@
 use crate::app::Plan;
 use crate::app::scope::Look;
 use crate::app::{View, words::Words};
-use crate::engine::event::Event;
+use crate::engine::event::{Event, secret};
 use crate::error::Result;
 use crate::history::dice_stats::{Bar, Counts, Histogram};
 use crate::history::story::Cast;
@@ -28,20 +28,29 @@ impl DiceStats {
         let (past, cast) = (&scope.past, Cast::of(&scope.state));
         let by = self.by.map(|name| scope.state.find_actor(&name)).transpose()?;
         let mut counts = Counts::default();
-        for span in self.night.map_or(Ok(vec![1..=past.tip.action]), |night| {
+        let mut count = |event: &Event| match event {
+            Event::Rolled(rolled) if by.is_none_or(|by| by.covers(rolled.by)) => counts.add(rolled),
+            _ => {}
+        };
+        let spans = self.night.map_or(Ok(vec![1..=past.tip.action]), |night| {
             scope.night_spans(&night).map(|(_, spans)| spans)
-        })? {
+        })?;
+        for span in &spans {
             for found in past.of_kind_in(
                 "rolled",
                 past.after(span.start() - 1)?.tip.seq..=past.after(*span.end())?.tip.seq,
             ) {
-                match found?.1 {
-                    Event::Rolled(rolled) if by.is_none_or(|by| by.covers(rolled.by)) => {
-                        counts.add(&rolled)
-                    }
-                    _ => {}
-                }
+                count(&found?.1);
             }
+        }
+        for found in past.of_kind_in("revealed", 0..=past.tip.seq) {
+            let (_, Event::Revealed(revealed)) = found? else { continue };
+            let is_wanted = spans.iter().any(|span| span.contains(&revealed.action));
+            secret::events(&revealed.payload)
+                .iter()
+                .flatten()
+                .filter(|_| is_wanted)
+                .for_each(&mut count);
         }
         let bar =
             |bar: &Bar| BarView { faces: bar.label(), seen: bar.seen, expected: bar.expected };

@@ -12,7 +12,7 @@ use crate::app::{View, words::Words};
 use crate::audit;
 use crate::engine::decide::Command;
 use crate::engine::event::{Event, FigureId, Rolled};
-use crate::engine::state::State;
+use crate::engine::state::{History, State};
 use crate::error::Result;
 use crate::history::Step;
 use crate::history::disputes::{Remark, Thread};
@@ -42,6 +42,8 @@ struct Explanation<'a> {
     /// The result first, then anyone's fall.
     chances: Vec<(String, f64)>,
     thread: Option<Thread>,
+    /// What an amend or a ruling has made of it since.
+    since: Vec<String>,
 }
 
 impl Explain {
@@ -69,7 +71,12 @@ fn explain(call: &mut Call<'_>, number: u64) -> Result<()> {
     let thread = past.thread(number)?;
     let (fault, chances) =
         (audit::check_rules(past, &step)?, chances(&scope, &step, &cast).unwrap_or_default());
-    let explanation = Explanation { step: &step, cast, declared, dice, fault, chances, thread };
+    let (first, latest) = (past.first_number(number)?, past.latest_number(number)?);
+    let amended = (latest != number).then(|| format!("It was amended, and stands as #{latest}."));
+    let overruled = past.overruled(first)?.get(&first).map(|ruled| ruled.sentence(first, &cast));
+    let since = amended.into_iter().chain(overruled).collect();
+    let explanation =
+        Explanation { step: &step, cast, declared, dice, fault, chances, thread, since };
     call.reply.show(&explanation.view(&scope.state))
 }
 
@@ -115,17 +122,17 @@ fn source_words(source: &Source) -> String {
     match source {
         Source::Typed => "Typed in from real dice, which nobody can check.".into(),
         Source::Carried { action } => format!("Carried over from #{action}."),
-        Source::Sealed { stream } => {
-            format!("Seeded roll {stream}. Its key is sealed until the night ends.")
+        Source::Sealed { number } => {
+            format!("{number}. Its key is sealed until the night ends.")
         }
-        Source::Abandoned { stream } => {
-            format!("Seeded roll {stream}. Its key was abandoned, so it cannot be checked.")
+        Source::Abandoned { number } => {
+            format!("{number}. Its key was abandoned, so it cannot be checked.")
         }
-        Source::Revealed { stream, action, sound: true, .. } => {
-            format!("Seeded roll {stream}, verified against the key revealed at #{action}.")
+        Source::Revealed { number, action, sound: true, .. } => {
+            format!("{number}, verified against the key revealed at #{action}.")
         }
-        Source::Revealed { stream, action, .. } => format!(
-            "Seeded roll {stream}. It DOES NOT FIT the key revealed at #{action}: run `rollbook audit`."
+        Source::Revealed { number, action, .. } => format!(
+            "{number}. It DOES NOT FIT the key revealed at #{action}: run `rollbook audit`."
         ),
     }
 }
@@ -221,6 +228,7 @@ impl Explanation<'_> {
                 remark.verdict().map(|verdict| format!(" (ruling: {verdict})")).unwrap_or_default();
             format!("#{} {}{verdict}: {}", remark.action, remark.author(&self.cast), remark.text())
         });
+        section("Since", self.since.join("\n"));
         section("Dispute", remarks.collect::<Vec<_>>().join("\n"));
         self.print_recipes(out);
     }
@@ -229,10 +237,10 @@ impl Explanation<'_> {
         let mut how =
             Some("To check without Rollbook: a face is the number printed, modulo sides, plus 1.");
         for (rolled, source) in &self.dice {
-            if let Source::Revealed { stream, key, .. } = source {
+            if let Source::Revealed { number, key, .. } = source {
                 how.take().iter().for_each(|how| out.line(&format!("\n{how}")));
-                out.indented(2, &format!("# roll {stream}, d{}", rolled.sides));
-                provenance::recipe(key, *stream, rolled.faces.len())
+                out.indented(2, &format!("# roll {}, d{}", number.stream, rolled.sides));
+                provenance::recipe(key, number.stream, rolled.faces.len())
                     .iter()
                     .for_each(|line| out.indented(2, line));
             }
@@ -244,12 +252,13 @@ impl Explanation<'_> {
             rolled,
             source: source_words(source),
             proof: match source {
-                Source::Revealed { stream, secret, salt, key, sound, .. } => Some(Proof {
+                Source::Revealed { number, secret, salt, key, sound, .. } => Some(Proof {
                     secret: hex::encode(secret.0),
                     salt,
+                    nonce: number.stir.map(hex::encode),
                     key: hex::encode(key.0),
                     verified: *sound,
-                    check: provenance::recipe(key, *stream, rolled.faces.len()).join("\n"),
+                    check: provenance::recipe(key, number.stream, rolled.faces.len()).join("\n"),
                 }),
                 _ => None,
             },
@@ -270,6 +279,7 @@ impl Explanation<'_> {
             options: Keyed(table::options_in_force(&self.step.before)),
             chance: self.chances.first().map(|(_, chance)| *chance),
             confirmed: self.fault.is_none(),
+            since: &self.since,
             dispute: self.thread.iter().flat_map(|thread| &thread.remarks).map(remark).collect(),
             whole: (self, today),
         }
@@ -287,6 +297,7 @@ struct ExplainView<'a> {
     options: Keyed<&'a str, &'a str>,
     chance: Option<f64>,
     confirmed: bool,
+    since: &'a [String],
     dispute: Vec<RemarkView<'a>>,
     #[serde(skip)]
     whole: (&'a Explanation<'a>, &'a State),
@@ -305,6 +316,8 @@ struct DieView<'a> {
 struct Proof<'a> {
     secret: String,
     salt: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nonce: Option<String>,
     key: String,
     verified: bool,
     check: String,

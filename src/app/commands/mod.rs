@@ -29,10 +29,12 @@ mod page;
 mod pass;
 mod player;
 mod receipt;
+mod redo;
 mod rekey;
 mod replay;
 mod reveal;
 mod roll;
+mod rsvp;
 mod rule;
 mod ruling;
 mod scene;
@@ -108,6 +110,7 @@ commands! {
     "house-rule" => HouseRule(house_rule::HouseRule), SettingUp, Who::Gm;
     #[command(subcommand)] "night" => Night(night::Night), Nights, Who::Gm;
     "attend" => Attend(attend::Attend), Nights, Who::Gm;
+    "rsvp" => Rsvp(rsvp::Rsvp), Nights, Who::Players;
     "attendance" => Attendance(attendance::Attendance), Nights, Who::Players;
     "import" => Import(import::Import), Nights, Who::Gm;
     "roll" => Roll(roll::Roll), Playing, Who::Players;
@@ -121,6 +124,7 @@ commands! {
     #[command(subcommand)] "adventure" => Adventure(adventure::Adventure), Playing, Who::Gm;
     "reveal" => Reveal(reveal::Reveal), Playing, Who::Gm;
     "undo" => Undo(undo::Undo), PuttingRight, Who::Gm;
+    "redo" => Redo(redo::Redo), PuttingRight, Who::Gm;
     "amend" => Amend(amend::Amend), PuttingRight, Who::Gm;
     "adjust" => Adjust(adjust::Adjust), PuttingRight, Who::Gm;
     "dispute" => Dispute(dispute::Dispute), PuttingRight, Who::Players;

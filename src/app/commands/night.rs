@@ -1,9 +1,9 @@
 use crate::app::Plan;
 use crate::app::scope::Scope;
 use crate::engine::decide::{Command, NightStart};
-use crate::engine::event::PlayerId;
+use crate::engine::event::{Answer, PlayerId};
 use crate::error::Result;
-use crate::text::{clean_optional, clean_text};
+use crate::text::{clean_optional, clean_text, dates::Date};
 
 /// Plan, open, close or cancel a night
 #[derive(clap::Subcommand)]
@@ -17,7 +17,7 @@ pub enum Night {
         #[arg(long, value_name = "N")]
         weekly: Option<u32>,
     },
-    /// Open a night, and mark everyone present who is not named
+    /// Open a night, and mark everyone present who is not named and did not answer no
     #[command(after_help = "Example: rollbook night start --away Ben --salt \"wet dog\"")]
     Start {
         /// By default, today
@@ -28,6 +28,9 @@ pub enum Night {
         /// A player who is late
         #[arg(long, short, value_name = "NAME")]
         late: Vec<String>,
+        /// A player who answered no, and came
+        #[arg(long, value_name = "NAME")]
+        present: Vec<String>,
         /// Words that the players choose, so that nobody could pick tonight's dice
         #[arg(long, short, value_name = "TEXT")]
         salt: Option<String>,
@@ -64,6 +67,14 @@ fn players(scope: &Scope<'_>, typed: &[String]) -> Result<Vec<PlayerId>> {
     names.map(|name| scope.state.find_player(name)).collect()
 }
 
+/// Those who answered no, and have no mark to say otherwise.
+fn said_no(scope: &Scope<'_>, date: Date) -> Result<Vec<PlayerId>> {
+    let night = scope.history.night(date)?.unwrap_or_default();
+    let is_away =
+        |id: &PlayerId| night.answers.get(id) == Some(&Answer::No) && !night.marks.contains_key(id);
+    Ok(scope.state.roster_on(date).map(|player| player.id).filter(is_away).collect())
+}
+
 impl Night {
     pub fn plan(self) -> Result<Plan> {
         Plan::act(move |scope| {
@@ -71,11 +82,15 @@ impl Night {
                 Self::Plan { date, weekly } => {
                     Command::NightPlan { date: scope.date(&date)?, weekly }
                 }
-                Self::Start { date, away, late, salt, from_notes } => {
+                Self::Start { date, away, late, present, salt, from_notes } => {
+                    let date = date.map_or(Ok(scope.today), |date| scope.date(&date))?;
+                    let (mut away, late) = (players(scope, &away)?, players(scope, &late)?);
+                    let named = [&away[..], &late, &players(scope, &present)?].concat();
+                    away.extend(said_no(scope, date)?.into_iter().filter(|id| !named.contains(id)));
                     Command::NightStart(NightStart {
-                        date: date.map_or(Ok(scope.today), |date| scope.date(&date))?,
-                        away: players(scope, &away)?,
-                        late: players(scope, &late)?,
+                        date,
+                        away,
+                        late,
                         salt: clean_optional(salt)?,
                         from_notes,
                     })

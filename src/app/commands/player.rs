@@ -74,25 +74,32 @@ impl Player {
     }
 }
 
-fn add(scope: &Scope<'_>, typed: &[String], from: Option<&str>) -> Result<Command> {
+fn add(scope: &mut Scope<'_>, typed: &[String], from: Option<&str>) -> Result<Command> {
     let from = from.map(|from| scope.night(from)).transpose()?;
-    let mut last_id = scope.state.counters.players;
-    let player = |typed: &String| {
+    let (mut last_id, mut players, mut already) =
+        (scope.state.counters.players, Vec::new(), Vec::new());
+    for typed in typed {
         // "Ana, Ben" is a list typed as people write one.
-        let name = clean_name(typed.trim_end_matches(','))?.into();
-        Ok(match scope.state.players.iter().find(|player| names::same(&player.name, typed)) {
-            Some(known) => NewPlayer {
-                player: known.id,
-                name: known.name.clone(),
-                from: from.or(Some(scope.today)),
-            },
+        let name: Word = clean_name(typed.trim_end_matches(','))?.into();
+        match scope.state.players.iter().find(|player| names::same(&player.name, &name)) {
+            Some(known) => {
+                let (name, from) = (known.name.clone(), from.or(Some(scope.today)));
+                let list = if known.left_on().is_some() { &mut players } else { &mut already };
+                list.push(NewPlayer { player: known.id, name, from });
+            }
             None => {
                 last_id = last_id.saturating_add(1);
-                NewPlayer { player: PlayerId(last_id), name, from }
+                players.push(NewPlayer { player: PlayerId(last_id), name, from });
             }
-        })
-    };
-    Ok(Command::PlayerAdd { players: typed.iter().map(player).collect::<Result<_>>()? })
+        }
+    }
+    if players.is_empty() {
+        return Ok(Command::PlayerAdd { players: already });
+    }
+    scope
+        .notices
+        .extend(already.iter().map(|known| format!("{} is already on the roster.", known.name)));
+    Ok(Command::PlayerAdd { players })
 }
 
 #[derive(Serialize)]

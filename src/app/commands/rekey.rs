@@ -1,11 +1,11 @@
 use super::init;
 use crate::app::Plan;
-use crate::engine::decide::Command;
 use crate::error::Result;
 
-/// Give a new seed to a log that has lost its own
+/// Give the dice a new seed
 ///
-/// The open seal is abandoned on the record, and rolls made under it can never be checked.
+/// Use it if the seed has got out, or after copying an older log back by hand. The open seal is
+/// revealed first. In a log that has lost its seed, rolls under that seal can never be checked.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook rekey")]
 pub struct Rekey {
@@ -19,8 +19,9 @@ impl Rekey {
         Plan::run(move |call| {
             call.refuse_in_script()?;
             call.write(|call| {
-                call.app.writer()?.give_seed(init::seed(self.seed.as_deref())?)?;
-                call.perform(Box::new(|_| Ok(Command::Rekey {}.into()))).map(drop)
+                let (seed, at) = (init::seed(self.seed.as_deref())?, call.app.timestamp()?);
+                let logged = call.app.writer()?.rekey(seed, false, &at)?;
+                call.keep(logged).and_then(|logged| call.tell(&logged))
             })
         })
     }

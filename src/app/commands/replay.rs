@@ -5,10 +5,13 @@ use crate::app::views::{
     action::{self, ActionView},
     table::{self, TableView},
 };
-use crate::app::{View, words::Words};
+use crate::app::{
+    View,
+    words::{Tone, Words},
+};
 use crate::engine::state::{Figure, State};
 use crate::error::Result;
-use crate::history::Step;
+use crate::history::{Step, standing::Entry, story::Cast};
 use crate::text::dates::long;
 use serde::Serialize;
 
@@ -38,6 +41,7 @@ impl Replay {
     }
 
     fn show(self, scope: &Look<'_>, reply: &mut Reply<'_>) -> Result<()> {
+        let ending = if self.night.is_some() { "night_ended" } else { "fight_ended" };
         let (title, spans) = match &self.night {
             Some(night) => scope
                 .night_spans(night)
@@ -46,9 +50,11 @@ impl Replay {
                 (format!("F{}: {}", fight.number, fight.title), vec![fight.actions])
             })?,
         };
-        let walks =
-            spans.into_iter().map(|span| scope.past.walk(span)).collect::<Result<Vec<_>>>()?;
-        let steps = walks.into_iter().flatten().collect::<Result<Vec<Step>>>()?;
+        let walks = spans
+            .into_iter()
+            .map(|span| scope.past.entries_of(span, ending))
+            .collect::<Result<Vec<_>>>()?;
+        let steps: Vec<Entry> = walks.into_iter().flatten().collect();
         if self.step && !reply.form.json {
             reply.say(|out| out.heading(&title));
             step_through(reply, &steps, &scope.state);
@@ -65,7 +71,7 @@ struct ReplayView<'a> {
 }
 
 /// Steps, and the state that has today's names. Each is told only if JSON is wanted.
-struct Steps<'a>(&'a [Step], &'a State);
+struct Steps<'a>(&'a [Entry], &'a State);
 
 #[derive(Serialize)]
 struct StepView<'a> {
@@ -73,12 +79,19 @@ struct StepView<'a> {
     action: ActionView<'a>,
     round: Option<i32>,
     state: TableView,
+    /// The number that it had before any amend.
+    first: u64,
+    earlier: Vec<ActionView<'a>>,
+    overturned: Option<String>,
 }
 
 impl Serialize for Steps<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|step| StepView {
-            action: ActionView::of(step, self.1),
+        serializer.collect_seq(self.0.iter().map(|entry @ Entry { step, .. }| StepView {
+            action: ActionView::told(step, entry.tell(self.1)),
+            first: entry.first,
+            earlier: entry.earlier.iter().map(|step| ActionView::of(step, self.1)).collect(),
+            overturned: ruling(entry, self.1),
             round: step.after.fight.as_ref().map(|fight| fight.round),
             state: TableView::of(&step.after),
         }))
@@ -89,6 +102,31 @@ impl View for ReplayView<'_> {
     fn words(&self, out: &mut Words) {
         out.heading(&self.title);
         all_at_once(out, self.steps.0, self.steps.1);
+    }
+}
+
+fn ruling(entry: &Entry, today: &State) -> Option<String> {
+    let cast = Cast::new([today, &entry.step.after, &entry.step.before]);
+    entry.overruled.as_ref().map(|overruled| overruled.sentence(entry.first, &cast))
+}
+
+/// An action as it stands, with any ruling and its earlier versions beneath.
+fn show_entry(out: &mut Words, entry: &Entry, today: &State) {
+    let label = format!("#{}", entry.step.action.number);
+    action::told(out, &label, &entry.tell(today), entry.step.void.is_some());
+    ruling(entry, today).iter().for_each(|ruling| out.indented(label.len() + 1, ruling));
+    let mut later = entry.step.tell(today).headline();
+    for earlier in entry.earlier.iter().rev() {
+        let was = earlier.tell(today).headline();
+        if was != later {
+            out.toned(
+                "",
+                label.len() + 1,
+                &format!("#{} had: {was}", earlier.action.number),
+                Tone::Faint,
+            );
+        }
+        later = was;
     }
 }
 
@@ -103,15 +141,15 @@ fn show_table(out: &mut Words, step: &Step) {
     table::figures(out, &step.after, &figures, 4, false);
 }
 
-fn all_at_once(out: &mut Words, steps: &[Step], today: &State) {
+fn all_at_once(out: &mut Words, steps: &[Entry], today: &State) {
     let mut round = None;
-    for (index, step) in steps.iter().enumerate() {
+    for (index, entry @ Entry { step, .. }) in steps.iter().enumerate() {
         let now = step.after.fight.as_ref().map(|fight| (fight.number, fight.round));
         if std::mem::replace(&mut round, now) != now {
             out.blank();
             table::round(&step.after).iter().for_each(|round| out.heading(round));
         }
-        action::step(out, step, today);
+        show_entry(out, entry, today);
         if step.action.has("fight_started")
             || step.action.has("fight_ended")
             || (index + 1 == steps.len() && now.is_some())
@@ -121,12 +159,12 @@ fn all_at_once(out: &mut Words, steps: &[Step], today: &State) {
     }
 }
 
-fn step_through(reply: &mut Reply<'_>, steps: &[Step], today: &State) {
+fn step_through(reply: &mut Reply<'_>, steps: &[Entry], today: &State) {
     let mut at = 0;
-    while let Some(step) = steps.get(at) {
+    while let Some(entry @ Entry { step, .. }) = steps.get(at) {
         let out = &mut reply.outcome.words;
         out.blank();
-        action::step(out, step, today);
+        show_entry(out, entry, today);
         out.blank();
         show_table(out, step);
         out.indented(
@@ -143,9 +181,14 @@ fn step_through(reply: &mut Reply<'_>, steps: &[Step], today: &State) {
             "" | "n" | "next" | "f" => at + 1,
             "b" | "back" | "p" => at.saturating_sub(1),
             "q" | "quit" => return,
-            number => {
-                steps.iter().position(|step| number.parse() == Ok(step.action.number)).unwrap_or(at)
-            }
+            number => steps
+                .iter()
+                .position(|entry| {
+                    number
+                        .parse()
+                        .is_ok_and(|n| [entry.first, entry.step.action.number].contains(&n))
+                })
+                .unwrap_or(at),
         };
     }
 }

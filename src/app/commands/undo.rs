@@ -1,8 +1,10 @@
-use crate::app::Plan;
 use crate::app::grammar::action_number;
+use crate::app::{Call, Plan, Role};
 use crate::engine::decide::Command;
-use crate::error::Result;
-use crate::text::clean_optional;
+use crate::engine::state::History;
+use crate::error::{Result, refuse};
+use crate::text::{clean_optional, count};
+use std::collections::BTreeSet;
 
 /// Take back the last action; nothing is deleted
 #[derive(clap::Args)]
@@ -11,7 +13,7 @@ use crate::text::clean_optional;
     after_help = "Example: rollbook undo --from 12 --why \"wrong target\""
 )]
 pub struct Undo {
-    /// Take back this action and all after it
+    /// Take back this action and all after it; at a terminal, it asks first
     #[arg(long, value_name = "N", value_parser = action_number, conflicts_with = "only")]
     from: Option<u64>,
     /// Take back just this note or roll, leaving later actions
@@ -24,10 +26,51 @@ pub struct Undo {
 
 impl Undo {
     pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::Undo {
-            from: self.from,
-            only: self.only,
-            why: clean_optional(self.why)?,
-        })
+        let command =
+            Command::Undo { from: self.from, only: self.only, why: clean_optional(self.why)? };
+        match self.from {
+            Some(first) => Plan::run(move |call| undo_from(call, first, command)),
+            None => Plan::command(command),
+        }
     }
+}
+
+/// "12 actions, from 2 nights", if an undo from there would take any.
+fn extent(call: &mut Call<'_>, first: u64) -> Result<Option<String>> {
+    let past = call.app.look(Role::Gm)?.past;
+    if past.facts(first)?.is_none_or(|facts| facts.voided) {
+        return Ok(None);
+    }
+    let (mut actions, mut nights) = (0, BTreeSet::new());
+    for step in past.walk(first..=past.tip.action)? {
+        let step = step?;
+        if step.void.is_none() && !step.action.is_permanent() {
+            actions += 1;
+            nights.extend(step.after.night.or(step.before.night).map(|night| night.date));
+        }
+    }
+    Ok((actions > 0).then(|| match nights.len() {
+        0 => count(actions, "action"),
+        nights => format!("{}, from {}", count(actions, "action"), count(nights, "night")),
+    }))
+}
+
+fn undo_from(call: &mut Call<'_>, first: u64, command: Command) -> Result<()> {
+    let Some(told) = extent(call, first)? else {
+        return call.write(|call| call.perform(Box::new(|_| Ok(command.into()))).map(drop));
+    };
+    let answer = call.reply.ask(&format!("This takes back {told}. Go on? [y/N]"));
+    if answer.as_ref().is_some_and(|answer| !["y", "yes"].contains(&answer.to_lowercase().as_str()))
+    {
+        call.reply.notice("Nothing was undone.");
+        return Ok(());
+    }
+    call.write(|call| {
+        if answer.is_some() && extent(call, first)?.as_ref() != Some(&told) {
+            refuse!("more has been logged since you were asked"; "give the command again");
+        }
+        call.perform(Box::new(|_| Ok(command.into())))?;
+        call.reply.notice(format!("That took back {told}. `rollbook redo` brings all of it back."));
+        Ok(())
+    })
 }

@@ -1,19 +1,16 @@
-use crate::app::Call;
-use crate::app::Plan;
+use crate::app::access::forbidden;
 use crate::app::grammar::{action_number, take_flag};
-use crate::app::scope::Look;
-use crate::app::views::{
-    Keyed, action,
-    table::{self, TableView},
-};
+use crate::app::other_version::{self, take_switch};
+use crate::app::views::table::{self, TableView};
+use crate::app::views::{Keyed, action};
 use crate::app::words::Words;
-use crate::engine::rules::{options, sheet};
-use crate::engine::state::History;
-use crate::engine::state::State;
+use crate::app::{Call, Plan, Role, View};
+use crate::engine::decide::Instead;
+use crate::engine::rules;
+use crate::engine::state::{History, State};
 use crate::error::{Result, refuse};
-use crate::history::story::{Cast, condition_words};
-use crate::history::what_if::Outcomes;
-use crate::history::what_if::{Alternative, Scenario, Spread};
+use crate::history::story::{Cast, Told, condition_words};
+use crate::history::what_if::{Comparison, Ending, Outcomes, Scenario, Spread};
 use crate::limits;
 use crate::text::{comma_list, count, percent};
 use serde::Serialize;
@@ -21,7 +18,8 @@ use serde::Serialize;
 /// Replay a fight with another command, die or rule
 ///
 /// Everything from action N to the end of its fight is decided again, reusing the real dice.
-/// Any other die that it needs is made up, and marked. Nothing is logged.
+/// Any other die that it needs is made up, and marked. With nothing changed, it shows the same
+/// actions under today's revision of the rules. Nothing is logged.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook what-if 12 --rule ties=succeed")]
 pub struct WhatIf {
@@ -31,6 +29,12 @@ pub struct WhatIf {
     /// Another reading of a rule, from that action on
     #[arg(long, value_name = "OPTION=VALUE")]
     rule: Vec<String>,
+    /// As if that action had not happened
+    #[arg(long)]
+    strike: bool,
+    /// Go on through later fights and nights, and show how today's sheets would differ
+    #[arg(long)]
+    to_now: bool,
     /// Try this many sets of throwaway dice, and give the spread
     #[arg(long, value_name = "N")]
     runs: Option<String>,
@@ -41,7 +45,7 @@ pub struct WhatIf {
 
 impl WhatIf {
     pub fn plan(mut self) -> Result<Plan> {
-        self.rule.extend(take_flag(&mut self.command, "--rule")?);
+        self.to_now |= take_switch(&mut self.command, "--to-now");
         let runs = take_flag(&mut self.command, "--runs")?.pop().or(self.runs.take());
         let runs = runs
             .map(|runs| crate::text::number(&runs))
@@ -64,58 +68,51 @@ impl WhatIf {
             call.reply
                 .notice(format!("#{number} was amended, and stands as #{}.", first.action.number));
         }
-        let make = (!self.command.is_empty())
-            .then(|| super::amend::replacement(call, &self.command, &first.action))
-            .transpose()?;
-        let scope = call.app.look_back(call.asker.role)?;
-        let then = Look {
-            past: scope.past.after(first.action.number - 1)?,
-            state: first.before.clone(),
-            ..scope
-        };
-        let order = make.map(|make| make(&mut then.scope())).transpose()?;
-        let rules = sheet::split_pairs(&self.rule)?
-            .into_iter()
-            .map(|(option, value)| options::find(&scope.state, &option, &value));
-        let scenario = Scenario::new(&scope.past, &first, order, rules.collect::<Result<_>>()?)?;
-        let played = scenario.play(0)?;
-        let Some(last) = played.last() else { return Ok(()) };
+        let readings = self.rule.iter().map(|reading| format!("--rule={reading}"));
+        let words =
+            readings.chain(self.strike.then(|| "--strike".into())).chain(self.command).collect();
+        let mut instead = other_version::read(call, &first, words)?;
+        if instead == Instead::default() {
+            instead.revision = Some(rules::REVISION);
+        }
+        let look = call.app.look_back(call.asker.role)?;
+        let scenario = Scenario::new(&look.past, &first, Some(&instead), self.to_now)?;
+        if look.role != Role::Gm
+            && scenario.length() * u64::from(runs.unwrap_or(1)) > limits::PLAYERS_WHAT_IF
+        {
+            return Err(forbidden(
+                "that is over a player's limit of 50,000 actions decided again",
+                "ask for fewer runs, leave out --to-now, or ask the GM",
+            ));
+        }
+        let (today, json) = (&look.state, call.reply.form.json);
+        let mut story = Story { to_now: self.to_now, ..Story::default() };
+        let mut steps = Vec::new();
+        let ending = scenario.play(|step| {
+            story.add(step, today, call.reply.form.words);
+            steps.extend(json.then(|| StepView::of(step, today)));
+        })?;
         let progress = call.reply.host.progress("Trying", u64::from(runs.unwrap_or(0)) * 25);
         let spread = runs
             .map(|runs| scenario.spread(runs, |run| progress(u64::from(run) * 25)))
             .transpose()?;
         drop(progress);
-        let (today, cast) =
-            (&scope.state, Cast::new([&scope.state, &last.after, &last.actual.after]));
-        let step = |step: &Alternative<'_>| StepView {
-            action: step.actual.action.number,
-            differs: step.differs(),
-            actual: step.actual.tell(today).in_full(),
-            alternative: step.tell(today).in_full(),
-            skipped: step.skipped.clone(),
-            throwaway: step.has_throwaways(),
-        };
-        call.reply.say(|out| print(out, &played, last, spread.as_ref(), today, &cast));
-        call.reply.give_json(|| {
-            crate::engine::event::to_json(&WhatIfView {
-                actual: TableView::of(&last.actual.after),
-                alternative: TableView::of(&last.after),
-                first_difference: played
+        let cast = Cast::new([today, &ending.alternative, &ending.actual]);
+        call.reply.show(&WhatIfView {
+            actual: TableView::of(&ending.actual),
+            alternative: TableView::of(&ending.alternative),
+            first_difference: story.first_difference,
+            steps,
+            spread: spread.as_ref().map(|spread| SpreadView {
+                runs: spread.runs,
+                characters: spread
+                    .figures
                     .iter()
-                    .find(|step| step.differs())
-                    .map(|step| step.actual.action.number),
-                steps: played.iter().map(step).collect(),
-                spread: spread.as_ref().map(|spread| SpreadView {
-                    runs: spread.runs,
-                    characters: spread
-                        .figures
-                        .iter()
-                        .map(|(id, outcomes)| (cast.figure(*id), outcomes))
-                        .collect(),
-                }),
-            })
-        });
-        Ok(())
+                    .map(|(id, outcomes)| (cast.figure(*id), outcomes))
+                    .collect(),
+            }),
+            whole: (story, &ending, spread.as_ref(), &cast),
+        })
     }
 }
 
@@ -126,6 +123,8 @@ struct WhatIfView<'a> {
     first_difference: Option<u64>,
     steps: Vec<StepView>,
     spread: Option<SpreadView<'a>>,
+    #[serde(skip)]
+    whole: (Story, &'a Ending, Option<&'a Spread>, &'a Cast<'a>),
 }
 
 #[derive(Serialize)]
@@ -144,50 +143,106 @@ struct SpreadView<'a> {
     characters: Keyed<&'a str, &'a Outcomes>,
 }
 
-fn print(
-    out: &mut Words,
-    played: &[Alternative<'_>],
-    last: &Alternative<'_>,
-    spread: Option<&Spread>,
-    today: &State,
-    cast: &Cast<'_>,
-) {
-    let Some(first) = played.iter().position(Alternative::differs) else {
-        return out.heading(&format!(
-            "No difference: deciding {} again gives just what happened.",
-            count(played.len(), "action")
-        ));
-    };
-    out.heading(&format!("The first difference is at #{}.", played[first].actual.action.number));
-    for step in &played[first..] {
-        let (number, mut was, mut instead) =
-            (step.actual.action.number, step.actual.tell(today), step.tell(today));
-        let label = format!("#{number}");
-        if step.skipped.is_none()
-            && was.story == instead.story
-            && number != played[first].actual.action.number
-        {
-            out.field(&format!("{label} same"), label.len() + 10, &was.headline());
-            continue;
+impl StepView {
+    fn of(step: &Comparison<'_>, today: &State) -> Self {
+        Self {
+            action: step.action.number,
+            differs: step.differs(),
+            actual: step.tell_actual(today).in_full(),
+            alternative: step.tell_alternative(today).in_full(),
+            skipped: step.tried.skipped.clone(),
+            throwaway: step.has_throwaways(),
         }
-        if step.skipped.is_some() {
+    }
+}
+
+/// The actions worth telling, gathered as they go by.
+#[derive(Default)]
+struct Story {
+    to_now: bool,
+    actions: u64,
+    first_difference: Option<u64>,
+    has_throwaways: bool,
+    /// Each as it happened, and if that reads otherwise, as it would have.
+    told: Vec<(u64, Told, Option<Told>)>,
+}
+
+impl Story {
+    fn add(&mut self, step: &Comparison<'_>, today: &State, in_words: bool) {
+        let is_first = self.first_difference.is_none() && step.differs();
+        self.actions += 1;
+        self.has_throwaways |= step.has_throwaways();
+        self.first_difference = self.first_difference.or(is_first.then_some(step.action.number));
+        let is_worth_telling = self.first_difference.is_some()
+            && (is_first || !self.to_now || step.changes_the_story());
+        if !in_words || !is_worth_telling {
+            return;
+        }
+        let (mut was, mut instead) = (step.tell_actual(today), step.tell_alternative(today));
+        if step.tried.skipped.is_some() {
             (was.working, instead.working) = Default::default();
         }
         was.marks.clear();
-        action::told(out, &format!("{label} happened"), &was, false);
-        action::told(out, &format!("{:width$} what if ", "", width = label.len()), &instead, false);
-    }
-    out.blank();
-    out.heading(&format!("At the end, after #{}:", last.actual.action.number));
-    if !table::differences(out, ("happened", &last.actual.after), ("what if", &last.after)) {
-        out.line("Everyone stands as they really did.");
-    }
-    match spread {
-        Some(spread) => print_spread(out, spread, cast),
-        None if played.iter().any(Alternative::has_throwaways) => {
-            out.line("Some of these dice were never rolled, so this is one way it could have gone. Add --runs 1000 for the spread.");
+        let instead = (is_first || was.story != instead.story).then_some(instead);
+        if instead.is_some() || !self.to_now {
+            self.told.push((step.action.number, was, instead));
         }
-        None => {}
+    }
+
+    fn print(&self, out: &mut Words) {
+        for (number, was, instead) in &self.told {
+            let label = format!("#{number}");
+            let Some(instead) = instead else {
+                out.field(&format!("{label} same"), label.len() + 10, &was.headline());
+                continue;
+            };
+            action::told(out, &format!("{label} happened"), was, false);
+            action::told(
+                out,
+                &format!("{:width$} what if ", "", width = label.len()),
+                instead,
+                false,
+            );
+        }
+    }
+}
+
+impl View for WhatIfView<'_> {
+    fn words(&self, out: &mut Words) {
+        let (story, ending, spread, cast) = &self.whole;
+        let Some(first) = story.first_difference else {
+            let actions = count(story.actions, "action");
+            return out.heading(&format!(
+                "No difference: deciding {actions} again gives just what happened."
+            ));
+        };
+        let sheets = |out: &mut Words, heading: &str, real: &str| {
+            out.heading(heading);
+            if !table::differences(out, (real, &ending.actual), ("what if", &ending.alternative)) {
+                out.line("Everyone stands as they really did.");
+            }
+        };
+        if story.to_now {
+            sheets(out, "Today's sheets:", "now");
+            out.blank();
+            out.heading(&format!(
+                "What would have changed, of {}:",
+                count(story.actions, "action")
+            ));
+            story.print(out);
+        } else {
+            out.heading(&format!("The first difference is at #{first}."));
+            story.print(out);
+            out.blank();
+            sheets(out, &format!("At the end, after #{}:", ending.action), "happened");
+        }
+        match spread {
+            Some(spread) => print_spread(out, spread, cast),
+            None if story.has_throwaways => out.line(
+                "Some of these dice were never rolled, so this is one way it could have gone. Add --runs 1000 for the spread.",
+            ),
+            None => {}
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Seeded random campaigns through the real commands. A failure names its game and seed.
 
+mod forger;
 mod player;
 
 use super::as_typed::as_typed;
@@ -7,11 +8,11 @@ use super::scope::Look;
 use super::{App, Asker, Form, Host, Role};
 use crate::audit::{Scope, audit};
 use crate::engine::decide::Command;
-use crate::engine::dice::key::Seed;
 use crate::engine::event::Event;
 use crate::engine::rules;
-use crate::engine::state::State;
+use crate::engine::state::{Figure, State};
 use crate::error::Result;
+use crate::history::seeds::Seeds;
 use crate::history::story::Cast;
 use crate::history::what_if::Scenario;
 use crate::history::{Past, Step};
@@ -35,12 +36,26 @@ struct Simulation {
     /// The state before each action, to hold an undo to.
     before: HashMap<u64, State>,
     kinds: BTreeSet<&'static str>,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 /// The table, without the counts that an undo leaves as they are.
 fn rewindable(state: &State) -> State {
     State { counters: Default::default(), ..state.clone() }
+}
+
+/// All that a ruling must restate, in an order that does not depend on how it came about.
+fn settled(state: &State) -> String {
+    let mut figures: Vec<Figure> = state.at_table().cloned().collect();
+    figures.sort_by_key(|figure| figure.id);
+    for figure in &mut figures {
+        figure.former_names.clear();
+        figure.conditions.sort();
+        figure.markers.sort_by(|a, b| a.key.cmp(&b.key));
+        figure.pools.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+    let options = super::views::table::options_in_force(state);
+    format!("{figures:#?} {} {:#?} {options:?}", state.tokens, state.fight)
 }
 
 impl Simulation {
@@ -53,7 +68,7 @@ impl Simulation {
             name: format!("{game}, seed {seed}"),
             before: HashMap::new(),
             kinds: BTreeSet::new(),
-            _folder: folder,
+            folder: folder,
         }
     }
 
@@ -67,7 +82,11 @@ impl Simulation {
         let place = format!("{}, after #{}: {line}", self.name, tip.action);
         if let Err(error) = execute(&mut self.app, line) {
             assert!(error.is_refusal() && error.remedy().is_some(), "{place}: {error}");
-            assert_eq!((self.now().0.tip, self.now().1), (tip, before), "{place}");
+            let (past, after) = self.now();
+            let spent_dice = past.tip.action == tip.action + 1
+                && past.action(tip.action + 1).unwrap().has("refused");
+            assert!(past.tip == tip || spent_dice, "{place}");
+            assert_eq!(rewindable(&after), rewindable(&before), "{place}");
             return;
         }
         let (past, in_memory) = self.now();
@@ -116,7 +135,7 @@ impl Simulation {
             let is_dead = |id| step.before.get(id).is_some_and(|figure| figure.is("dead"));
             match event {
                 Event::Spent(spent) => assert!(spent.now >= 0, "overspent, {place}"),
-                Event::PoolChanged(e) if e.change > 0 => assert!(
+                Event::PoolChanged(e) if e.change > 0 && !action.has("retried") => assert!(
                     i64::from(e.now) <= step.after.get(e.figure).unwrap().full(&e.pool),
                     "{place}"
                 ),
@@ -176,33 +195,33 @@ impl Simulation {
     fn check_the_whole(&mut self) {
         let name = self.name.clone();
         let (past, _) = self.now();
-        for seed in [None, past.log.seed().unwrap().map(Seed)] {
-            let report = audit(&past, &Scope { seed, ..Scope::default() }, |_| {}).unwrap();
+        for seeds in [Seeds::default(), Seeds::read(past.log).unwrap()] {
+            let report =
+                audit(&past, &Scope { seeds, file: true, ..Scope::default() }, |_| {}).unwrap();
             assert!(
                 report.is_ok() && report.confirmed == past.tip.action,
                 "{name}: {:?}",
                 report.findings
             );
         }
-        for step in past
-            .walk(1..=past.tip.action)
-            .unwrap()
-            .map(Result::unwrap)
-            .filter(|step| step.action.has("fight_started") || step.action.number % 9 == 0)
-        {
-            let Ok(scenario) = Scenario::new(&past, &step, None, Vec::new()) else { continue };
-            for again in scenario.play(0).unwrap() {
-                let same = !again.differs()
-                    && !again.has_throwaways()
-                    && rewindable(&again.after) == rewindable(&again.actual.after);
-                assert!(
-                    same,
-                    "{name}: what-if {} differs at #{}: {:?}",
-                    step.action.number, again.actual.action.number, again.skipped
-                );
-            }
+        let today = past.state().unwrap();
+        for step in past.walk(1..=past.tip.action).unwrap().map(Result::unwrap) {
+            let number = step.action.number;
+            let unchanged = Scenario::new(&past, &step, None, true);
+            let Some(scenario) = unchanged.ok().filter(|_| number % 23 == 0) else { continue };
+            let ending = scenario.play(|again| {
+                let (at, skipped) = (again.action.number, &again.tried.skipped);
+                let is_the_same = !again.changes_the_story() && !again.has_throwaways();
+                assert!(is_the_same, "{name}: what-if {number} differs at #{at}: {skipped:?}");
+            });
+            let (other, today) = (settled(&ending.unwrap().alternative), settled(&today));
+            assert!(
+                other == today,
+                "{name}: what-if {number}\n{}",
+                similar::TextDiff::from_lines(&today, &other).unified_diff()
+            );
         }
-        let pages = self._folder.path().join("pages");
+        let pages = self.folder.path().join("pages");
         let (past, state) = self.now();
         pages::write_folder(&past, &state, Format::Html, &pages, &|_| {}).unwrap();
     }
@@ -221,6 +240,8 @@ fn simulate(game: &str, usual_seeds: u64, expected_kinds: &[&str]) {
             simulation.attempt(&line);
         }
         simulation.check_the_whole();
+        let (folder, name) = (simulation.folder.path().to_owned(), simulation.name.clone());
+        forger::forge_at_random(simulation.now().0.log, seed, &folder, &name);
         kinds.append(&mut simulation.kinds);
     }
     // A campaign in which everything was refused would pass every check above.
@@ -230,6 +251,8 @@ fn simulate(game: &str, usual_seeds: u64, expected_kinds: &[&str]) {
         "key_revealed",
         "round_started",
         "disputed",
+        "redone",
+        "retried",
     ]) {
         assert!(kinds.contains(kind), "no {kind} in {game}");
     }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// In a pattern, `$me` is whoever may act, `$foe` someone on the other side, `$any` anyone, `$n` a small
-/// number, `$act` a recent action and `$day` a date. `a|b` is a choice, in which `~` is a space.
+/// number, `$act` a recent action, `$old` an older one, `$ruled` a ruling and `$day` a date. `a|b` is a choice, in which `~` is a space.
 const ANY_GAME: &[&str] = &[
     "undo",
     "undo --from $act",
@@ -26,6 +26,16 @@ const ANY_GAME: &[&str] = &[
     "dispute $act no --by Ana",
     "ruling $act stands so",
     "night start $day ~|--salt~x|--away~Ben|--late~Ana|~|--from-notes",
+    "ruling $act|$old overturned so --strike|--instead~\"--dice~$n,$n\"",
+    "ruling $act|$old overturned so --strike|--instead~\"--dice~$n,$n\"",
+    "ruling $ruled stands|overturned again",
+    "redo",
+    "rekey",
+    "roll 6/(d2-1)",
+    "token withdraw 1 --why slip",
+    "night plan $day",
+    "rsvp Ana|Ben yes|no --night $day",
+    "character lend $any Ana|Ben",
     "night end",
     "attend Ben away|late --night $day",
     "scene Next",
@@ -82,11 +92,19 @@ pub struct Player {
     random: ChaCha8Rng,
     /// The actions that were meant to be secret.
     secrets: Vec<u64>,
+    /// The last action that was meant to be a ruling carried out.
+    ruled: u64,
+    take_back_undo: bool,
 }
 
 impl Player {
     pub fn new(seed: u64) -> Self {
-        Self { random: ChaCha8Rng::seed_from_u64(seed), secrets: Vec::new() }
+        Self {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            secrets: Vec::new(),
+            ruled: 0,
+            take_back_undo: false,
+        }
     }
 
     fn below(&mut self, bound: usize) -> usize {
@@ -140,6 +158,7 @@ impl Player {
             .pop()
             .and_then(|owed| Some(owed.reminder.split('`').nth(1)?.to_owned()));
         let pattern = match roll {
+            _ if self.take_back_undo => "redo".into(),
             0..3 if !rules.options().is_empty() => {
                 let option = self.below(rules.options().len());
                 return self.rule_change(&rules.options()[option]);
@@ -163,6 +182,10 @@ impl Player {
             50..54 => format!("amend --at $act {blow}"),
             _ => blow.to_owned(),
         };
+        if pattern.contains("--strike") {
+            self.ruled = newest + 1;
+        }
+        self.take_back_undo = pattern.starts_with("undo") && roll % 2 == 0;
         self.fill(&pattern, state, newest)
     }
 
@@ -196,6 +219,8 @@ impl Player {
                 .replace("$any", &self.pick(&everyone).0)
                 .replace("$n", &(1 + self.below(5)).to_string())
                 .replace("$act", &newest.saturating_sub(self.below(7) as u64).to_string())
+                .replace("$old", &newest.saturating_sub(self.below(60) as u64).to_string())
+                .replace("$ruled", &self.ruled.to_string())
                 .replace("$day", &format!("2015-01-{:02}", 6 + self.below(3) * 7))
         };
         pattern.split_whitespace().map(word).collect::<Vec<_>>().join(" ")

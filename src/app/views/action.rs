@@ -52,7 +52,11 @@ impl<'a> EventView<'a> {
 
 impl<'a> ActionView<'a> {
     pub fn of(step: &'a Step, today: &State) -> Self {
-        let (action, told) = (&step.action, step.tell(today));
+        Self::told(step, step.tell(today))
+    }
+
+    pub fn told(step: &'a Step, told: Told) -> Self {
+        let action = &step.action;
         let declared = EventView {
             seq: Some(action.seq),
             kind: DECLARED,
@@ -114,19 +118,19 @@ pub fn just_logged(out: &mut Words, past: &Past<'_>, done: &Logged) -> Result<()
     } else {
         secret(out, action.number, &done.hidden, state);
     }
-    for &number in action.undoes().iter().flat_map(|undone| &undone.actions).take(MOST_RETOLD) {
+    let tone = if action.undoes().is_some() { Tone::Struck } else { Tone::Plain };
+    for &number in action.reaches_back().iter().take(MOST_RETOLD) {
         let story = past.step(number)?.tell(state).headline();
         let label = format!("{:indent$}#{number}", "");
-        out.toned(&label, label.len() + 1, &story, Tone::Struck);
+        out.toned(&label, label.len() + 1, &story, tone);
     }
     if action.has("night_ended") {
         out.indented(indent, "Receipt, for the players to keep:");
         out.line(&step.tip.receipt().to_string());
     } else if action.changes_state()
-        && action
-            .events
-            .iter()
-            .all(|event| !event.is_permanent() || matches!(event, Event::Undone(_)))
+        && action.events.iter().all(|event| {
+            !event.is_permanent() || matches!(event, Event::Undone(_) | Event::Redone(_))
+        })
     {
         let absent =
             if action.has("night_started") { absent_fighters(past, state)? } else { String::new() };
@@ -143,7 +147,7 @@ fn absent_fighters(past: &Past<'_>, state: &State) -> Result<String> {
     let night = past.night(open.date)?.unwrap_or_default();
     let absent = state.fighters().filter_map(|figure| {
         let player = state
-            .player(figure.player?)
+            .player(figure.actor().player?)
             .ok()
             .filter(|player| night.mark(player.id) == Mark::Away)?;
         Some(format!(" {}'s player, {}, is away.", figure.name, player.name))

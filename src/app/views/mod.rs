@@ -1,6 +1,7 @@
 //! The views that several commands share.
 
 pub mod action;
+pub mod calendar;
 pub mod table;
 
 /// Pairs in their own order, which JSON has as an object.

@@ -39,21 +39,22 @@ pub struct FigureView {
     foe: bool,
     retired: bool,
     player: Option<Word>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lent_to: Option<Word>,
     remarks: Vec<String>,
 }
 
 impl FigureView {
     pub fn of(state: &State, figure: &Figure) -> Self {
+        let name = |id| Some(state.player(id).ok()?.name.clone());
         Self {
             pools: figure.pools.iter().map(|pool| (pool.name.clone(), pool.now)).collect(),
             full: figure.pools.iter().map(|pool| (pool.name.clone(), pool.full)).collect(),
             conditions: figure.conditions.clone(),
             foe: figure.foe,
             retired: figure.retired,
-            player: figure
-                .player
-                .and_then(|id| state.player(id).ok())
-                .map(|player| player.name.clone()),
+            player: figure.player.and_then(name),
+            lent_to: figure.lent_to.and_then(name),
             remarks: remarks(state, figure),
         }
     }
@@ -138,7 +139,8 @@ pub fn figures(out: &mut Words, state: &State, figures: &[&Figure], indent: usiz
         let tracks = cast.tracks(figure).into_iter().map(|pool| cast.pool(pool));
         let conditions =
             figure.conditions.iter().map(|name| story::condition_words(name).to_uppercase());
-        let retired = figure.retired.then(|| "retired".into());
+        let lent = figure.lent_to.map(|id| format!("lent to {}", cast.player(id)));
+        let retired = figure.retired.then(|| "retired".into()).or(lent);
         out.field(
             &label,
             column,
@@ -179,7 +181,9 @@ pub fn differences(
 ) -> bool {
     let cast = Cast::of(one);
     let standing = |state: &State, figure: &Figure| {
-        state.get(figure.id).map_or("not at the table".into(), |figure| cast.standing(figure))
+        let in_full =
+            |figure| comma_list([cast.standing(figure)].into_iter().chain(remarks(state, figure)));
+        state.get(figure.id).map_or("not at the table".into(), in_full)
     };
     let figures =
         one.at_table().chain(other.at_table().filter(|figure| one.get(figure.id).is_none()));

@@ -5,6 +5,7 @@ use crate::app::completion::Completion;
 use crate::app::views::table;
 use crate::cli::shell::Shell;
 use crate::engine::dice::hand::{Asking, GivenDice};
+use crate::engine::dice::key::Seed;
 use crate::engine::dice::typed::{self, Typed};
 use crate::engine::rules::turns;
 use crate::engine::state::State;
@@ -136,6 +137,7 @@ impl Play {
         words.retain(|word| word != "--json");
         shell.json |= words.len() < length;
         shell.asker.dice = GivenDice { asking, ..GivenDice::default() };
+        shell.asker.conversation = Some(hex::encode(Seed::random()?.0));
         // The question for each die that has been answered.
         let mut asked: Vec<String> = Vec::new();
         let result = loop {
@@ -152,13 +154,12 @@ impl Play {
                 done => break done,
             };
             let Some(face) = ask(shell, editor, &question) else {
-                shell.out.notice("Left off, and nothing was logged.");
-                break Ok(());
+                break leave_off(shell);
             };
             asked.push(question);
             shell.asker.dice.answers.push_back(face);
         };
-        (shell.json, shell.asker.dice) = (json, GivenDice::default());
+        (shell.json, shell.asker) = (json, Default::default());
         result
     }
 }
@@ -189,6 +190,18 @@ fn read_line(editor: &mut Editor, prompt: &str) -> rustyline::Result<String> {
         _ => Ok(String::from_utf8(line)
             .or(Err(std::io::Error::from(std::io::ErrorKind::InvalidData)))?),
     }
+}
+
+fn leave_off(shell: &mut Shell) -> Result<()> {
+    shell.asker.conversation = None;
+    shell.call(|call| {
+        let spent = call.leave_off()?;
+        call.reply.notice(match spent {
+            true => "Left off. The seeded dice that it had used are spent, on the record.",
+            false => "Left off, and nothing was logged.",
+        });
+        Ok(())
+    })
 }
 
 fn ask(shell: &mut Shell, editor: &mut Editor, question: &str) -> Option<Typed> {

@@ -1,7 +1,11 @@
 //! Commands as the log declares them: names are ids, dates are dates, files are their contents.
 //! Fields are named for their arguments, which lets `explain` spell a declaration out again.
 
-use crate::engine::event::{Actor, Declared, FigureId, Mark, PlayerId, Verdict, is_default};
+use super::Instead;
+use crate::engine::dice::seeded::Thrown;
+use crate::engine::event::{
+    Actor, Answer, Declared, FigureId, Mark, PlayerId, Verdict, is_default,
+};
 use crate::engine::event::{ChatImported, PageId, PageWritten, Rolled, RuleCommented};
 use crate::engine::rules::{Move, sheet::Pair};
 use crate::error::{Error, Result};
@@ -58,6 +62,10 @@ pub enum Command {
     CharacterRetire {
         name: FigureId,
     },
+    CharacterLend {
+        name: FigureId,
+        player: PlayerId,
+    },
     FoeAdd {
         foes: Vec<NewFoes>,
     },
@@ -81,6 +89,11 @@ pub enum Command {
         text: String,
     },
     Attend(Attend),
+    Rsvp {
+        name: PlayerId,
+        answer: Answer,
+        night: Date,
+    },
     Import(Import),
     Roll {
         expression: String,
@@ -117,6 +130,10 @@ pub enum Command {
         count: i32,
         why: String,
     },
+    TokenWithdraw {
+        count: i32,
+        why: String,
+    },
     TokenTake {
         name: FigureId,
         pool: Word,
@@ -125,6 +142,8 @@ pub enum Command {
         name: FigureId,
         change: Toggle,
         condition: Word,
+        #[serde(default, skip_serializing_if = "is_default")]
+        ruling: Option<u64>,
     },
     Pass {
         name: FigureId,
@@ -147,6 +166,7 @@ pub enum Command {
         only: Option<u64>,
         why: Option<String>,
     },
+    Redo {},
     Amend {
         at: u64,
     },
@@ -155,7 +175,17 @@ pub enum Command {
     Reveal {
         action: u64,
     },
+    /// A new seed for a log that has lost its own.
     Rekey {},
+    /// A new seed for a log that has its own, and so can open its seal.
+    Reseal {
+        restored: bool,
+    },
+    /// Spends the dice of a command that came to nothing.
+    Refused {
+        why: String,
+        thrown: Vec<Thrown>,
+    },
     Dispute {
         action: u64,
         text: String,
@@ -170,6 +200,8 @@ pub enum Command {
         action: u64,
         verdict: Verdict,
         text: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        instead: Option<Box<Instead>>,
     },
     Game(Move),
 }
@@ -294,7 +326,7 @@ impl Command {
     pub fn key_events(&self) -> &'static [&'static str] {
         match self {
             Self::Init { .. } => &["key_sealed"],
-            Self::NightEnd { .. } => &["key_revealed", "key_sealed"],
+            Self::NightEnd { .. } | Self::Reseal { .. } => &["key_revealed", "key_sealed"],
             Self::Rekey {} => &["key_abandoned", "key_sealed"],
             Self::Conceal {} => &["concealed"],
             Self::Reveal { .. } => &["revealed"],
@@ -309,5 +341,22 @@ impl Command {
             self,
             Init { .. } | Undo { .. } | Amend { .. } | Conceal {} | Reveal { .. } | Rekey {}
         ) || matches!(self, Dispute { .. } | Comment { .. } | CommentRule(_) | Ruling { .. })
+            || matches!(self, Redo {} | Reseal { .. } | Refused { .. })
+    }
+
+    /// Whether what comes of it can turn on the figures, so that a ruling must decide it again.
+    pub fn is_play(&self) -> bool {
+        use Command::*;
+        matches!(self, Game(_) | Roll { .. } | Spend { .. } | Pass { .. } | RuleSet { .. })
+            || matches!(self, Adjust(_) | Condition { .. } | Scene { .. } | AdventureEnd {})
+            || matches!(self, TokenAward { .. } | TokenWithdraw { .. } | TokenTake { .. })
+            || matches!(self, CharacterAdd { .. } | CharacterSet { .. } | CharacterRetire { .. })
+            || matches!(self, FoeAdd { .. } | FoeRemove { .. })
+            || matches!(self, FightStart(_) | FightJoin { .. } | FightLeave { .. } | FightEnd {})
+    }
+
+    /// Whether its dice are always the seed's, whoever rolls real ones.
+    pub fn is_always_seeded(&self) -> bool {
+        matches!(self, Self::Ruling { .. } | Self::Refused { .. })
     }
 }

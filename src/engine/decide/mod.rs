@@ -8,15 +8,19 @@ mod play;
 mod record;
 mod redoing;
 mod request;
+mod restate;
+mod retrial;
+mod ruling;
 mod setup;
 mod writing;
 
 pub use command::*;
 pub use record::{no_such_action, require_concealed};
 pub use request::{Request, declare};
+pub use retrial::{Instead, Trial, Tried, same_story};
 pub use writing::{Give, holder_name};
 
-use crate::engine::event::Event;
+use crate::engine::event::{Event, Rekeyed};
 use crate::engine::rules::{Circumstances, Draft};
 use crate::engine::state::State;
 use crate::error::Result;
@@ -49,6 +53,7 @@ pub fn decide(
         Command::CharacterSet { name, player, sheet } => people::set(d, *name, *player, sheet),
         Command::CharacterRename { old, new } => people::rename_figure(d, *old, new),
         Command::CharacterRetire { name } => people::retire(d, *name),
+        Command::CharacterLend { name, player } => people::lend(d, *name, *player),
         Command::FoeAdd { foes } => people::add_foes(d, foes).map(|_| fights::notice_bystanders(d)),
         Command::FoeRemove { names } => names.iter().try_for_each(|&id| people::remove_foe(d, id)),
         Command::NightPlan { date, weekly } => nights::plan(d, *date, *weekly),
@@ -57,6 +62,7 @@ pub fn decide(
         Command::NightCancel { date, why } => nights::cancel(d, *date, why.as_ref()),
         Command::NightSummary { date, text } => nights::summarise(d, *date, text),
         Command::Attend(attend) => nights::attend(d, attend),
+        Command::Rsvp { name, answer, night } => nights::answer(d, *name, *night, *answer),
         Command::Import(import) => nights::import(d, import),
         Command::Roll { expression, by, reason } => play::roll(d, expression, *by, reason.as_ref()),
         Command::Note { text, by, night } => {
@@ -75,9 +81,10 @@ pub fn decide(
         }
         Command::Adjust(adjust) => play::adjust(d, adjust),
         Command::TokenAward { count, why } => play::award(d, *count, why),
+        Command::TokenWithdraw { count, why } => play::withdraw_tokens(d, *count, why),
         Command::TokenTake { name, pool } => play::take_token(d, *name, pool),
-        Command::Condition { name, change, condition } => {
-            play::condition(d, *name, *change, condition)
+        Command::Condition { name, change, condition, ruling } => {
+            play::condition(d, *name, *change, condition, *ruling)
         }
         Command::Pass { name, reason } => fights::pass(d, *name, reason.as_ref()),
         Command::Scene { title } => fights::scene(d, title),
@@ -87,11 +94,19 @@ pub fn decide(
         Command::FightLeave { names } => names.iter().try_for_each(|&id| fights::leave(d, id)),
         Command::FightEnd {} => fights::end(d),
         Command::Undo { from, only, why } => record::undo(d, *from, *only, why.as_ref()),
+        Command::Redo {} => record::redo(d),
         Command::Amend { at } => record::amend(d, *at),
         Command::Reveal { action } => require_concealed(d.circumstances.history, *action),
         Command::Dispute { action, text, by } => record::dispute(d, *action, text, *by),
         Command::Comment { action, text, by } => record::comment(d, *action, text, *by),
-        Command::Ruling { action, verdict, text } => record::rule(d, *action, *verdict, text),
+        Command::Ruling { action, verdict, text, instead } => {
+            ruling::rule(d, *action, *verdict, text, instead.as_deref())
+        }
+        Command::Refused { why, thrown } => record::spend_dice(d, why, thrown),
+        Command::Reseal { restored } => {
+            d.emit(Rekeyed { restored: *restored });
+            Ok(())
+        }
         Command::Conceal {} | Command::Rekey {} => Ok(()),
         Command::Game(game_move) => game_move.decide(d),
     }?;

@@ -10,7 +10,7 @@ use crate::text::dates::{self, Date, long};
 use chrono::{Datelike, Days};
 
 fn known_night(draft: &Draft<'_>, date: Date) -> Result<Night> {
-    draft.circumstances.history.night(date)?.ok_or_else(|| {
+    draft.night(date)?.ok_or_else(|| {
         Error::new(format!("there is no night on {}", long(date))).hint(format!(
             "check `rollbook attendance`, or add it with `rollbook night plan {date}`"
         ))
@@ -38,7 +38,7 @@ pub fn plan(draft: &mut Draft<'_>, first: Date, weekly: Option<u32>) -> Result<(
         let Some(date) = date.filter(|date| dates::YEARS.contains(&date.year())) else {
             refuse!("that runs past the year {}", dates::YEARS.end(); "plan fewer nights");
         };
-        let already = match draft.circumstances.history.night(date)?.map(|night| night.state) {
+        let already = match draft.night(date)?.map(|night| night.state) {
             Some(NightState::Planned) => "is already planned",
             Some(NightState::Played) => "has been played",
             Some(NightState::Cancelled) if weeks > 1 => "stays cancelled",
@@ -63,7 +63,7 @@ pub fn start(draft: &mut Draft<'_>, start: &NightStart) -> Result<()> {
     if let Some(&both) = start.away.iter().find(|id| start.late.contains(id)) {
         refuse!("{} cannot be both away and late", draft.state.player(both)?.name; "name them once");
     }
-    let night = draft.circumstances.history.night(date)?.unwrap_or_default();
+    let night = draft.night(date)?.unwrap_or_default();
     if night.state == NightState::Cancelled {
         draft.notices.push(format!("{} had been cancelled, and is now being played.", long(date)));
     } else if night.logged {
@@ -106,7 +106,7 @@ pub fn cancel(draft: &mut Draft<'_>, date: Date, why: Option<&String>) -> Result
     if draft.state.night.is_some_and(|night| night.date == date) {
         refuse!("the night of {} is open", long(date); "take back its start with `rollbook undo`, or end it first");
     }
-    let night = draft.circumstances.history.night(date)?.unwrap_or_default();
+    let night = draft.night(date)?.unwrap_or_default();
     if night.logged && night.state == NightState::Played {
         draft.unless_anyway(format!("the night of {} was played", long(date)), "check the date")?;
     }
@@ -138,6 +138,20 @@ pub fn attend(draft: &mut Draft<'_>, attend: &Attend) -> Result<()> {
     Ok(())
 }
 
+pub fn answer(draft: &mut Draft<'_>, player: PlayerId, date: Date, answer: Answer) -> Result<()> {
+    let night = known_night(draft, date)?;
+    require_member(draft, player, date)?;
+    if night.state != NightState::Planned {
+        refuse!(
+            "the night of {} is {}, so it is too late to answer", long(date), night.state.word();
+            "answer for a planned night; `rollbook attend` corrects who came"
+        );
+    } else if night.answers.get(&player) != Some(&answer) {
+        draft.emit(NightAnswered { date, player, answer });
+    }
+    Ok(())
+}
+
 pub fn import(draft: &mut Draft<'_>, import: &Import) -> Result<()> {
     import.chat.iter().for_each(|(chat, _)| draft.emit(chat.clone()));
     for (player, left) in &import.players {
@@ -161,7 +175,7 @@ pub fn import(draft: &mut Draft<'_>, import: &Import) -> Result<()> {
 /// Adds what the log does not know yet, and overwrites nothing.
 fn import_night(draft: &mut Draft<'_>, new: &ImportedNight) -> Result<()> {
     let date = new.date;
-    let known = draft.circumstances.history.night(date)?;
+    let known = draft.night(date)?;
     let state = known.as_ref().map(|night| night.state);
     let night = known.unwrap_or_default();
     let mut kept = |what: String| {

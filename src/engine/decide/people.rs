@@ -176,6 +176,24 @@ pub fn rename_figure(draft: &mut Draft<'_>, figure: FigureId, name: &Word) -> Re
     Ok(())
 }
 
+pub fn lend(draft: &mut Draft<'_>, id: FigureId, player: PlayerId) -> Result<()> {
+    let (figure, borrower) = (draft.figure(id)?, draft.state.player(player)?);
+    let Some(night) = draft.state.night else {
+        refuse!(
+            "a character is lent for a night, and none is open";
+            "start it first, or pass the character on for good with `rollbook character set NAME --player NAME`"
+        );
+    };
+    if figure.foe || figure.retired {
+        refuse!("{} is not one of the party", figure.name; "name a character who is in play");
+    } else if !borrower.is_member_on(night.date) {
+        refuse!("{} is not on the roster tonight", borrower.name; "see `rollbook player list`");
+    } else if figure.actor().player != Some(player) {
+        draft.emit(CharacterLent { figure: id, player });
+    }
+    Ok(())
+}
+
 pub fn retire(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     let figure = draft.figure(id)?;
     if figure.foe {

@@ -52,6 +52,18 @@ pub fn spend(
     draft.notice_mismatch(id)
 }
 
+fn require_ruling(draft: &Draft<'_>, ruling: Option<u64>) -> Result<()> {
+    if let Some(number) = ruling
+        && !draft.circumstances.history.facts(number)?.is_some_and(|facts| facts.is_ruling)
+    {
+        refuse!(
+            "action #{number} is not a ruling, and has none";
+            "give it first: `rollbook ruling {number} overturned TEXT`"
+        );
+    }
+    Ok(())
+}
+
 pub fn adjust(draft: &mut Draft<'_>, adjust: &Adjust) -> Result<()> {
     let figure = draft.figure(adjust.name)?;
     let pool = rules::find_pool(&draft.state, figure.id, &adjust.pool)?;
@@ -69,14 +81,7 @@ pub fn adjust(draft: &mut Draft<'_>, adjust: &Adjust) -> Result<()> {
     } else if now.abs() > limits::TOTAL {
         refuse!("{now} is past the limit of 1,000,000,000 for a pool"; "make a smaller change");
     }
-    if let Some(number) = adjust.ruling
-        && !draft.circumstances.history.facts(number)?.is_some_and(|facts| facts.is_ruling)
-    {
-        refuse!(
-            "action #{number} is not a ruling, and has none";
-            "give it first: `rollbook ruling {number} overturned TEXT`"
-        );
-    }
+    require_ruling(draft, adjust.ruling)?;
     let (why, ruling) = (adjust.why.clone(), adjust.ruling);
     draft.emit(Adjusted {
         figure: figure.id,
@@ -90,7 +95,22 @@ pub fn adjust(draft: &mut Draft<'_>, adjust: &Adjust) -> Result<()> {
 }
 
 pub fn award(draft: &mut Draft<'_>, count: i32, why: &str) -> Result<()> {
+    if count < 0 {
+        refuse!("{count} is not a number of tokens"; "take tokens back with `rollbook token withdraw {} --why TEXT`", count.unsigned_abs());
+    }
     draft.award_tokens(require_positive(count, "tokens")?, why.into(), None);
+    Ok(())
+}
+
+pub fn withdraw_tokens(draft: &mut Draft<'_>, count: i32, why: &str) -> Result<()> {
+    let (change, held) = (-require_positive(count, "tokens")?, draft.state.tokens);
+    if count > held {
+        refuse!(
+            "the bowl holds {}, and cannot give up {count}", text::count(held, "token");
+            "where one has been taken, strike the award with `rollbook ruling N overturned TEXT --strike`"
+        );
+    }
+    draft.emit(TokensAdjusted { change, now: held - count, why: why.into() });
     Ok(())
 }
 
@@ -116,7 +136,9 @@ pub fn condition(
     id: FigureId,
     change: Toggle,
     condition: &str,
+    ruling: Option<u64>,
 ) -> Result<()> {
+    require_ruling(draft, ruling)?;
     let (figure, rules) = (draft.figure(id)?, draft.rules);
     let name = &figure.name;
     match (change, figure.is(condition)) {
@@ -132,6 +154,9 @@ pub fn condition(
             )
         }
         _ => rules.set_condition(draft, id, condition, change == Toggle::Add)?,
+    }
+    if let Some(ruling) = ruling.filter(|_| !draft.events.is_empty()) {
+        draft.emit(RulingFollowed { ruling });
     }
     Ok(())
 }

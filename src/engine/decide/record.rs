@@ -1,6 +1,7 @@
-//! Commands about the record itself: undo, amend, reveal and disputes.
+//! Commands about the record itself: undo, redo, amend, reveal and disputes.
 
-use crate::engine::event::{Actor, Commented, Disputed, Ruled, Undone, Verdict};
+use crate::engine::dice::{DiceNeeded, seeded::Thrown};
+use crate::engine::event::{Actor, Commented, Disputed, Redone, Refused, Undone};
 use crate::engine::rules::Draft;
 use crate::engine::state::{ActionFacts, History};
 use crate::error::{Error, Result, refuse};
@@ -17,7 +18,7 @@ fn facts(draft: &Draft<'_>, number: u64) -> Result<ActionFacts> {
 fn standing(draft: &Draft<'_>, number: u64) -> Result<ActionFacts> {
     let facts = facts(draft, number)?;
     if facts.voided {
-        refuse!("action #{number} has been undone already"; "see what stands with `rollbook log --last 20`");
+        refuse!("action #{number} has been undone already"; "`rollbook redo` takes back the last undo; see what stands with `rollbook log --last 20`");
     }
     Ok(facts)
 }
@@ -26,7 +27,7 @@ fn require_voidable(facts: &ActionFacts) -> Result<()> {
     if facts.permanent {
         refuse!(
             "action #{} is part of the record itself, and cannot be taken back", facts.number;
-            "answer it with a later action, such as a comment or a new ruling"
+            "answer it with a comment or a new ruling; if it is the last undo, `rollbook redo` takes it back"
         );
     }
     Ok(())
@@ -46,7 +47,7 @@ pub fn undo(
             if facts.changes_state {
                 refuse!(
                     "action #{number} changed the state, and later actions may rest on it";
-                    "use `rollbook undo --from {number}`, `rollbook amend --at {number}` or `rollbook adjust`"
+                    "`rollbook undo --from {number}` takes those too; `rollbook ruling {number} overturned TEXT --strike` keeps them"
                 );
             }
             vec![facts]
@@ -62,6 +63,31 @@ pub fn undo(
     Ok(())
 }
 
+pub fn redo(draft: &mut Draft<'_>) -> Result<()> {
+    let history = draft.circumstances.history;
+    let Some((undo, actions)) = history.last_undo()? else {
+        refuse!("there is no undo to take back"; "an amend is taken back by another: `rollbook amend COMMAND`");
+    };
+    if let Some(later) =
+        history.undoable(undo, usize::MAX)?.iter().rfind(|facts| facts.changes_state)
+    {
+        refuse!(
+            "play has gone on since the undo at #{undo}, from #{}", later.number;
+            "give the undone command again"
+        );
+    }
+    draft.emit(Redone { undo, actions });
+    Ok(())
+}
+
+pub fn spend_dice(draft: &mut Draft<'_>, why: &str, thrown: &[Thrown]) -> Result<()> {
+    for Thrown { count, sides, purpose, by } in thrown {
+        draft.throw(&DiceNeeded { by: *by, ..DiceNeeded::new(*count, *sides, purpose) })?;
+    }
+    draft.emit(Refused { why: why.into() });
+    Ok(())
+}
+
 /// Voids what is about to be logged again. Secrets change no state and are fixed once made, so they stay.
 pub fn amend(draft: &mut Draft<'_>, at: u64) -> Result<()> {
     let history = draft.circumstances.history;
@@ -70,10 +96,13 @@ pub fn amend(draft: &mut Draft<'_>, at: u64) -> Result<()> {
     if first.concealed {
         refuse!("action #{at} is a secret, which is fixed once made"; "take it back with `rollbook undo --only {at}`");
     }
+    if first.is_ruling {
+        refuse!("action #{at} is a ruling"; "give a new one, or take it back with `rollbook ruling {at} stands TEXT`");
+    }
     if history.latest_night_start()?.is_some_and(|start| at < start) {
         refuse!(
             "action #{at} is from before the latest night, and too old to amend";
-            "put it right with `rollbook ruling {at} overturned TEXT` and `rollbook adjust`"
+            "put it right with `rollbook ruling {at} overturned TEXT --instead LINE`"
         );
     }
     let later = history.undoable(at, usize::MAX)?;
@@ -94,7 +123,7 @@ pub fn require_concealed(history: &dyn History, number: u64) -> Result<()> {
 }
 
 /// The action under discussion, whether its own number was given or that of a remark on it.
-fn subject(draft: &Draft<'_>, number: u64) -> Result<u64> {
+pub(super) fn subject(draft: &Draft<'_>, number: u64) -> Result<u64> {
     Ok(facts(draft, number)?.about.unwrap_or(number))
 }
 
@@ -112,10 +141,5 @@ pub fn comment(draft: &mut Draft<'_>, number: u64, text: &str, by: Actor) -> Res
         );
     }
     draft.emit(Commented { action, by, text: text.into() });
-    Ok(())
-}
-
-pub fn rule(draft: &mut Draft<'_>, number: u64, verdict: Verdict, text: &str) -> Result<()> {
-    draft.emit(Ruled { action: subject(draft, number)?, verdict, text: text.into() });
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::Command;
 use crate::engine::dice::{carried::Carried, hand::GivenDice};
-use crate::engine::event::{Action, Declared, Event, typed_faces};
+use crate::engine::event::{Action, Declared, Event, Sent, typed_faces};
 use crate::engine::rules;
 use crate::error::{Error, Result, refuse};
 
@@ -14,19 +14,28 @@ pub struct Request {
     pub anyway: Option<String>,
     pub secret: bool,
     pub redoes: Option<u64>,
+    pub sent: Option<Sent>,
 }
 
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
-        Self { command, dice: GivenDice::default(), anyway: None, secret: false, redoes: None }
+        Self {
+            command,
+            dice: GivenDice::default(),
+            anyway: None,
+            secret: false,
+            redoes: None,
+            sent: None,
+        }
     }
 }
 
 impl Request {
-    /// An action's own command, to be decided again with its own dice.
-    pub fn again(action: &Action) -> Result<Self> {
+    /// An action's own command, to be decided again with the dice of all its versions.
+    pub fn again(action: &Action, earlier: &[Action]) -> Result<Self> {
+        let carried = Some(Carried::of_every_version(action, earlier));
         Ok(Self {
-            dice: GivenDice { carried: Some(Carried::from_action(action)), ..GivenDice::default() },
+            dice: GivenDice { carried, ..GivenDice::default() },
             anyway: action.declared.anyway.clone(),
             redoes: Some(action.number),
             ..Command::declared(&action.declared)?.for_redoing().into()
@@ -34,15 +43,24 @@ impl Request {
     }
 
     /// This request in an action's place, with that action's dice and ids.
-    pub fn in_place_of(mut self, action: &Action) -> Result<Self> {
+    pub fn in_place_of(mut self, action: &Action, earlier: &[Action]) -> Result<Self> {
         if self.secret || self.command.is_about_the_record() {
             refuse!("that command cannot stand in for another"; "give a command of play, such as attack or spend");
         }
         self.command.inherit_ids(&Command::declared(&action.declared)?);
-        if action.has("key_salted") {
-            self.command = self.command.for_redoing();
+        let events = earlier.iter().chain([action]).flat_map(|version| &version.events);
+        for event in events {
+            if let (Event::KeySalted(given), Command::NightStart(start)) =
+                (event, &mut self.command)
+                && start.salt.take().is_some_and(|salt| salt != given.salt)
+            {
+                refuse!(
+                    "that night's dice were salted with “{}”, and a salt is fixed once given", given.salt;
+                    "give the same salt, or none; `rollbook rekey` seals new dice"
+                );
+            }
         }
-        self.dice.carried = Some(Carried::from_action(action));
+        self.dice.carried = Some(Carried::of_every_version(action, earlier));
         Ok(Self { redoes: Some(action.number), ..self })
     }
 }

@@ -1,9 +1,8 @@
 //! The dice of one action: typed in if given, else carried over, else seeded.
 
 use super::carried::Carried;
-use super::key::Key;
 use super::typed::{self, Typed};
-use super::{Dice, DiceNeeded, THROWAWAY};
+use super::{Dice, DiceNeeded};
 use crate::engine::event::{PlayerId, Rolled};
 use crate::error::{Error, ErrorKind, Result};
 use std::collections::VecDeque;
@@ -28,13 +27,20 @@ pub struct GivenDice {
     pub asking: Asking,
 }
 
-pub struct Hand {
-    offer: GivenDice,
-    key: Key,
-    stream: u64,
-    /// No die is seeded unless `_` asks.
-    from_notes: bool,
-    throwaway: bool,
+/// What to do for a die that was neither typed nor carried over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Missing {
+    /// Seed it, unless a list of faces has run short or its roller uses real dice.
+    AsUsual,
+    /// The night was played on paper: no die is seeded unless `_` asks.
+    Ask,
+    Seed,
+}
+
+pub struct Hand<Fresh> {
+    given: GivenDice,
+    pub fresh: Fresh,
+    missing: Missing,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,19 +50,14 @@ enum Source {
     Seeded,
 }
 
-impl Hand {
-    pub fn new(offer: GivenDice, key: Key, stream: u64, from_notes: bool) -> Self {
-        Self { offer, key, stream, from_notes, throwaway: false }
-    }
-
-    /// A hand whose fresh dice are marked as belonging to no campaign.
-    pub fn throwaway(offer: GivenDice, key: Key, stream: u64) -> Self {
-        Self { throwaway: true, ..Self::new(offer, key, stream, false) }
+impl<Fresh> Hand<Fresh> {
+    pub fn new(given: GivenDice, fresh: Fresh, missing: Missing) -> Self {
+        Self { given, fresh, missing }
     }
 
     /// The faces that were typed and never wanted.
     pub fn spare(&self) -> Vec<&str> {
-        let left = self.offer.typed.iter().flatten();
+        let left = self.given.typed.iter().flatten();
         left.filter_map(|typed| match typed {
             Typed::Face(face) => Some(face.as_str()),
             Typed::Blank => None,
@@ -65,23 +66,23 @@ impl Hand {
     }
 
     fn must_be_typed(&self, want: &DiceNeeded<'_>) -> bool {
-        let asked = match &self.offer.asking {
+        let asked = match &self.given.asking {
             Asking::Nobody => false,
             Asking::Players(players) => want.by.player.is_some_and(|p| players.contains(&p)),
             Asking::Everyone => true,
         };
-        let listed = self.offer.typed.is_some() && !want.aside && !self.throwaway;
-        self.from_notes || asked || listed
+        let listed = self.given.typed.is_some() && !want.aside;
+        self.missing == Missing::Ask || (self.missing == Missing::AsUsual && (asked || listed))
     }
 
     fn next(&mut self, want: &DiceNeeded<'_>) -> Result<(Source, u32)> {
         // Taken even when a typed face replaces it, so that later dice keep their places.
-        let carried = self.offer.carried.as_mut().and_then(|c| c.take(want.sides, want.purpose));
+        let carried = self.given.carried.as_mut().and_then(|c| c.take(want.sides, want.purpose));
         let listed =
-            self.offer.typed.as_mut().filter(|_| !want.aside).and_then(VecDeque::pop_front);
+            self.given.typed.as_mut().filter(|_| !want.aside).and_then(VecDeque::pop_front);
         let typed = match listed {
             None if carried.is_none() && self.must_be_typed(want) => {
-                Some(self.offer.answers.pop_front().ok_or_else(|| wanted(want))?)
+                Some(self.given.answers.pop_front().ok_or_else(|| wanted(want))?)
             }
             listed => listed,
         };
@@ -99,24 +100,22 @@ fn wanted(want: &DiceNeeded<'_>) -> Error {
         .of_kind(ErrorKind::DieWanted(want.describe()))
 }
 
-impl Dice for Hand {
+impl<Fresh: Dice> Dice for Hand<Fresh> {
     fn draw(&mut self, want: &DiceNeeded<'_>) -> Result<Vec<Rolled>> {
         let dice = (0..want.count).map(|_| self.next(want)).collect::<Result<Vec<_>>>()?;
-        let rolls = dice.chunk_by(|a, b| a.0 == b.0).map(|run| {
-            let rolled = want.showing(run.iter().map(|&(_, face)| face).collect());
+        let mut rolls = Vec::with_capacity(1);
+        for run in dice.chunk_by(|a, b| a.0 == b.0) {
+            let given = || want.showing(run.iter().map(|&(_, face)| face).collect());
             match run[0].0 {
-                Source::Typed => rolled,
+                Source::Typed => rolls.push(given()),
                 Source::Carried { seq, was_typed } => {
-                    Rolled { from: Some(seq), was_typed, ..rolled }
+                    rolls.push(Rolled { from: Some(seq), was_typed, ..given() });
                 }
                 Source::Seeded => {
-                    let faces = self.key.faces(self.stream, want.sides).take(run.len()).collect();
-                    let stream = if self.throwaway { THROWAWAY } else { self.stream };
-                    self.stream = self.stream.saturating_add(1);
-                    Rolled { faces, stream: Some(stream), ..rolled }
+                    rolls.append(&mut self.fresh.draw(&DiceNeeded { count: run.len(), ..*want })?);
                 }
             }
-        });
-        Ok(rolls.collect())
+        }
+        Ok(rolls)
     }
 }

@@ -55,6 +55,12 @@ impl Secret {
         hex::encode(sha256(&[b"rollbook/seal", &self.0]))
     }
 
+    /// Stands for a row's hash while the night is open, as the hash itself would let a player
+    /// find a foe's figures by trying each.
+    pub fn sealed_receipt(&self, hash: &Bytes) -> String {
+        hex::encode(sha256(&[b"rollbook/receipt", &self.0, hash]))
+    }
+
     pub fn key(&self, salt: &str) -> Key {
         Key(sha256(&[b"rollbook/key", &self.0, salt.as_bytes()]))
     }
@@ -64,6 +70,11 @@ impl Secret {
 pub struct Key(pub Bytes);
 
 impl Key {
+    /// The key of one action, which neither the GM nor the player could foresee.
+    pub fn stirred(&self, nonce: &[u8]) -> Self {
+        Self(sha256(&[b"rollbook/stir", &self.0, nonce]))
+    }
+
     /// The endless faces of seeded roll number `stream`.
     pub fn faces(&self, stream: u64, sides: u32) -> impl Iterator<Item = u32> + use<> {
         let mut words = ChaCha20Rng::from_seed(self.0);

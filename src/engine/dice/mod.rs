@@ -5,6 +5,7 @@ pub mod hand;
 pub mod key;
 pub mod notation;
 pub mod roller;
+pub mod seeded;
 pub mod typed;
 
 use crate::engine::event::{Actor, Rolled};
@@ -63,6 +64,7 @@ impl<'a> DiceNeeded<'a> {
             sides,
             faces,
             stream: None,
+            draw: None,
             from: None,
             was_typed: false,
             by,
@@ -75,4 +77,28 @@ impl<'a> DiceNeeded<'a> {
 pub trait Dice {
     /// Exactly the dice wanted, in order, as one roll for each run from the same source.
     fn draw(&mut self, want: &DiceNeeded<'_>) -> Result<Vec<Rolled>>;
+}
+
+impl<D: Dice + ?Sized> Dice for &mut D {
+    fn draw(&mut self, want: &DiceNeeded<'_>) -> Result<Vec<Rolled>> {
+        (**self).draw(want)
+    }
+}
+
+/// Dice that remember what they gave, even to a decision that was then refused.
+pub struct Watched<D> {
+    pub dice: D,
+    pub rolled: Vec<Rolled>,
+}
+
+impl<D> Watched<D> {
+    pub fn new(dice: D) -> Self {
+        Self { dice, rolled: Vec::new() }
+    }
+}
+
+impl<D: Dice> Dice for Watched<D> {
+    fn draw(&mut self, want: &DiceNeeded<'_>) -> Result<Vec<Rolled>> {
+        self.dice.draw(want).inspect(|rolls| self.rolled.extend_from_slice(rolls))
+    }
 }

@@ -12,6 +12,19 @@ pub enum Typed {
     Face(Word),
 }
 
+impl Typed {
+    pub fn word(&self) -> Word {
+        match self {
+            Self::Blank => "_".into(),
+            Self::Face(face) => face.clone(),
+        }
+    }
+
+    pub fn of_word(word: &Word) -> Self {
+        if word == "_" { Self::Blank } else { Self::Face(word.clone()) }
+    }
+}
+
 pub fn parse(list: &str) -> Result<Vec<Typed>> {
     let entries = list.split(',').flat_map(|part| match part.trim() {
         "" => vec![""],

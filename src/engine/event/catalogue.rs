@@ -79,7 +79,10 @@ fn allowed(schema: &Value, definitions: &Value) -> BoxedStrategy<Value> {
         proptest::strategy::Union::new(choices.iter().map(|choice| allowed(choice, definitions)))
             .boxed()
     };
-    if let Some(name) = schema["$ref"].as_str() {
+    if *schema == true {
+        let nested = json!({ "kind": "noted", "version": 1, "body": { "text": "inside" } });
+        return Just(nested).boxed();
+    } else if let Some(name) = schema["$ref"].as_str() {
         return allowed(&definitions[name.trim_start_matches("#/$defs/")], definitions);
     } else if let Some(choices) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
         return any_of(choices.clone());

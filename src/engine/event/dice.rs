@@ -1,6 +1,6 @@
 //! Events about dice, their keys, and secrets.
 
-use super::{Actor, Event, Origin, body, is_default};
+use super::{Actor, Event, Origin, PlayerId, body, is_default};
 use crate::text::Word;
 
 body! {
@@ -16,16 +16,36 @@ body! {
     /// The seed was lost, so this seal will never be opened.
     KeyAbandoned { index: u64 }
 
-    /// Dice of one size, from one source. Typed dice have no `stream`, `from` or `origin`.
+    /// The log has a new seed. The open seal's secret follows, so its rolls stay checkable.
+    Rekeyed {
+        /// The log came from a backup, and a lost copy may have revealed the old seed's later secrets.
+        #[serde(default, skip_serializing_if = "is_default")]
+        restored: bool,
+    }
+
+    /// The action came through the live table. With both fields, its seeded rolls are stirred.
+    Sent {
+        /// With none, the GM.
+        #[serde(default, skip_serializing_if = "is_default")]
+        player: Option<PlayerId>,
+        /// 16 bytes that the sender's browser chose, in hex.
+        #[serde(default, skip_serializing_if = "is_default")]
+        nonce: Option<String>,
+    }
+
+    /// Dice of one size, from one source. Typed dice have no `stream`, `draw`, `from` or `origin`.
     Rolled {
         sides: u32,
         faces: Vec<u32>,
         /// The number of this seeded roll, counted from 0 through the whole log.
         #[serde(default, skip_serializing_if = "is_default")]
         stream: Option<u64>,
+        /// The number of this stirred roll, counted from 0 within its action.
+        #[serde(default, skip_serializing_if = "is_default")]
+        draw: Option<u64>,
         /// The `seq` of the voided roll that these faces were carried over from.
         #[serde(default, skip_serializing_if = "is_default")]
-                from: Option<u64>,
+        from: Option<u64>,
         /// The faces that were carried over had been typed in from real dice.
         #[serde(default, skip_serializing_if = "is_default")]
         was_typed: bool,
@@ -63,7 +83,21 @@ impl Rolled {
     }
 
     pub fn is_typed(&self) -> bool {
-        self.stream.is_none() && self.from.is_none() && self.origin.is_none()
+        self.stream.or(self.draw).or(self.from).is_none() && self.origin.is_none()
+    }
+}
+
+pub type Nonce = [u8; 16];
+
+impl Sent {
+    pub fn nonce(&self) -> Option<Nonce> {
+        let mut bytes = Nonce::default();
+        hex::decode_to_slice(self.nonce.as_ref()?, &mut bytes).ok().map(|()| bytes)
+    }
+
+    /// Only a player's nonce stirs: whoever holds the seed could search for a lucky one.
+    pub fn stir(&self) -> Option<Nonce> {
+        self.player.and(self.nonce())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Every kind of event in the log. Events are facts: they hold results, never rules.
 
 mod campaign;
+mod corrections;
 mod dice;
 mod fight;
 mod imported;
@@ -14,8 +15,10 @@ mod writing;
 #[cfg(test)]
 mod catalogue;
 
-pub use imported::*;
-pub use {campaign::*, dice::*, fight::*, nights::*, people::*, play::*, working::*, writing::*};
+pub use {
+    campaign::*, corrections::*, dice::*, fight::*, imported::*, nights::*, people::*, play::*,
+    working::*, writing::*,
+};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -143,6 +146,17 @@ kinds! {
     "turn_taken" => TurnTaken,
     "turn_given" => TurnGiven,
     "initiative_set" => InitiativeSet,
+    "sent" => Sent,
+    "rekeyed" => Rekeyed,
+    "refused" => Refused,
+    "redone" => Redone,
+    "retried" => Retried,
+    "reconsidered" => Reconsidered,
+    "ruling_followed" => RulingFollowed,
+    "fight_restated" => FightRestated,
+    "tokens_adjusted" => TokensAdjusted,
+    "character_lent" => CharacterLent,
+    "night_answered" => NightAnswered,
 }
 
 pub fn parse_body<T: serde::de::DeserializeOwned>(
@@ -191,6 +205,8 @@ impl Event {
                 | Self::FieldSet(_)
                 | Self::NightRecalled(_)
                 | Self::HouseRuleWritten(_)
+                | Self::Sent(_)
+                | Self::NightAnswered(_)
         )
     }
 
@@ -200,6 +216,9 @@ impl Event {
             self,
             Self::CampaignStarted(_)
                 | Self::Undone(_)
+                | Self::Redone(_)
+                | Self::Refused(_)
+                | Self::Rekeyed(_)
                 | Self::Revealed(_)
                 | Self::KeyAbandoned(_)
                 | Self::Disputed(_)
@@ -242,8 +261,30 @@ impl Action {
         self.events.iter().any(Event::changes_state)
     }
 
+    /// A ruling that was carried out rests on the actions before it, and so must fall with them.
     pub fn is_permanent(&self) -> bool {
-        self.events.iter().any(Event::is_permanent)
+        self.events.iter().any(Event::is_permanent) && !self.has("retried")
+    }
+
+    pub fn sent(&self) -> Option<&Sent> {
+        match self.events.first() {
+            Some(Event::Sent(sent)) => Some(sent),
+            _ => None,
+        }
+    }
+
+    /// Its events, less the one that says how it arrived.
+    pub fn outcome(&self) -> &[Event] {
+        &self.events[usize::from(self.sent().is_some())..]
+    }
+
+    /// The actions that it voids, or brings back.
+    pub fn reaches_back(&self) -> &[u64] {
+        match self.outcome().first() {
+            Some(Event::Undone(undone)) => &undone.actions,
+            Some(Event::Redone(redone)) => &redone.actions,
+            _ => &[],
+        }
     }
 
     /// The night that it was added to afterwards.

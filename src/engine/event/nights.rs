@@ -37,7 +37,31 @@ impl Mark {
     }
 }
 
+/// Whether a player means to come.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Yes,
+    No,
+    Maybe,
+}
+
 body! {
+    /// A player's word on a coming night. It is no attendance mark. The latest one stands.
+    NightAnswered { date: Date, player: PlayerId, answer: Answer }
+
     /// A night is expected, or expected again after being cancelled.
     NightPlanned { date: Date }
 

@@ -98,6 +98,9 @@ body! {
     /// A character passed to another player.
     CharacterAssigned { figure: FigureId, player: PlayerId }
 
+    /// Another player has a character until the open night ends.
+    CharacterLent { figure: FigureId, player: PlayerId }
+
     /// A character left the party and kept their history.
     CharacterRetired { figure: FigureId }
 

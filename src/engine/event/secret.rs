@@ -1,34 +1,54 @@
-//! What a secret roll or note hides. The chain holds only its digest until it is revealed.
+//! Events inside events: what a secret hides, and what a ruling says would have happened.
 
 use super::{Event, VERSION, to_json};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
-#[derive(Serialize, Deserialize)]
-struct Payload<Command, Body> {
-    command: Command,
-    events: Vec<Hidden<Body>>,
-}
+/// An event with its kind and version, as a row would have them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Nested(pub Event);
 
 #[derive(Serialize, Deserialize)]
-struct Hidden<Body> {
+struct Labelled<Body> {
     kind: String,
     version: u32,
     body: Body,
 }
 
+impl Serialize for Nested {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Labelled { kind: self.0.kind().into(), version: VERSION, body: &self.0 }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Nested {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Labelled::<Box<RawValue>> { kind, version, body } =
+            Labelled::deserialize(deserializer)?;
+        // Each level is parsed afresh, so nothing else would bound the depth.
+        if kind == "reconsidered" {
+            return Err(serde::de::Error::custom("a ruling cannot be inside another event"));
+        }
+        Event::parse(&kind, version, body.get()).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+/// The chain holds only its digest until it is revealed.
+#[derive(Serialize, Deserialize)]
+struct Payload<Command> {
+    command: Command,
+    events: Vec<Nested>,
+}
+
 pub fn payload(command: &impl Serialize, events: &[Event]) -> String {
-    let hide = |body| Hidden { kind: Event::kind(body).into(), version: VERSION, body };
-    to_json(&Payload { command, events: events.iter().map(hide).collect() })
+    to_json(&Payload { command, events: events.iter().cloned().map(Nested).collect() })
 }
 
 /// The command and events inside a payload.
 pub fn open<Command: DeserializeOwned>(payload: &str) -> Option<(Command, Vec<Event>)> {
-    let payload: Payload<Command, Box<RawValue>> = serde_json::from_str(payload).ok()?;
-    let parse = |hidden: &Hidden<Box<RawValue>>| {
-        Event::parse(&hidden.kind, hidden.version, hidden.body.get()).ok()
-    };
-    Some((payload.command, payload.events.iter().map(parse).collect::<Option<_>>()?))
+    let payload: Payload<Command> = serde_json::from_str(payload).ok()?;
+    Some((payload.command, payload.events.into_iter().map(|nested| nested.0).collect()))
 }
 
 pub fn events(payload: &str) -> Option<Vec<Event>> {

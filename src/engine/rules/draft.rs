@@ -3,10 +3,10 @@
 use super::{RuleSet, options};
 use crate::engine::dice::{Dice, DiceNeeded, Reading};
 use crate::engine::event::*;
-use crate::engine::state::{Figure, History, State};
+use crate::engine::state::{Archive, Figure, History, Night, State};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::text::Word;
+use crate::text::{Word, dates::Date};
 use std::sync::Arc;
 
 /// All that a decision may draw on besides the state and the command.
@@ -18,6 +18,17 @@ pub struct Circumstances<'a> {
     pub again: bool,
     /// Of the rules. A correction branches on it, so that an old action is decided as it was.
     pub revision: u32,
+    /// The action's own number, where it is an old one that must not see what came after it.
+    pub before: u64,
+    pub archive: Option<&'a dyn Archive>,
+}
+
+impl<'a> Circumstances<'a> {
+    /// Those of a new action, under today's rules.
+    pub fn new(dice: &'a mut dyn Dice, history: &'a dyn History) -> Self {
+        let (revision, before) = (super::REVISION, u64::MAX);
+        Self { dice, history, anyway: None, again: false, revision, before, archive: None }
+    }
 }
 
 pub struct Draft<'a> {
@@ -48,6 +59,10 @@ impl<'a> Draft<'a> {
 
     pub fn figure(&self, id: FigureId) -> Result<Arc<Figure>> {
         self.state.figure(id)
+    }
+
+    pub fn night(&self, date: Date) -> Result<Option<Night>> {
+        self.circumstances.history.night_before(date, self.circumstances.before)
     }
 
     pub fn option(&self, name: &str) -> &str {
@@ -214,7 +229,7 @@ impl<'a> Draft<'a> {
     /// The living characters whose players are here, or all of them between nights.
     pub fn party_here(&self) -> Result<Vec<FigureId>> {
         let date = self.state.night.map(|night| night.date);
-        let night = date.map(|date| self.circumstances.history.night(date)).transpose()?.flatten();
+        let night = date.map(|date| self.night(date)).transpose()?.flatten();
         let is_here = |id: PlayerId| match (self.state.player(id), date, &night) {
             (Ok(player), Some(date), Some(night)) => {
                 player.is_member_on(date) && night.mark(id) != Mark::Away
@@ -223,7 +238,7 @@ impl<'a> Draft<'a> {
         };
         let living = self.state.characters().filter(|figure| !figure.retired && !figure.is("dead"));
         Ok(living
-            .filter(|figure| figure.player.is_none_or(is_here))
+            .filter(|figure| figure.lent_to.is_some() || figure.player.is_none_or(is_here))
             .map(|figure| figure.id)
             .collect())
     }

@@ -72,13 +72,20 @@ impl State {
             Event::NightStarted(e) => {
                 self.night = Some(OpenNight { date: e.date, from_notes: e.from_notes });
             }
-            Event::NightEnded(_) => self.night = None,
+            Event::NightEnded(_) => {
+                self.night = None;
+                let lent = self.characters().filter(|f| f.lent_to.is_some()).map(|f| f.id);
+                lent.collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|id| self.change(id, |f| f.lent_to = None));
+            }
             Event::SceneStarted(e) => self.scene = Some(e.title.as_str().into()),
             Event::AdventureEnded(_) => self.scene = None,
             Event::TokensAwarded(e) => self.tokens = e.now,
             Event::TokenTaken(e) => self.tokens = e.now,
             Event::GameDateSet(e) => self.game_date = Some(e.text.clone()),
             Event::Given(e) => self.holdings.apply(e),
+            Event::TokensAdjusted(e) => self.tokens = e.now,
             Event::TokensLost(_) => self.tokens = 0,
             _ => {}
         }
@@ -115,6 +122,11 @@ impl State {
             Event::FoeAdded(e) => self.add(Figure::new(e.figure, &e.name, true, None)),
             Event::FoeRemoved(e) => self.figures.remove(e.figure),
             Event::CharacterAssigned(e) => self.change(e.figure, |f| f.player = Some(e.player)),
+            Event::CharacterLent(e) => {
+                self.change(e.figure, |f| {
+                    f.lent_to = Some(e.player).filter(|&to| f.player != Some(to))
+                });
+            }
             Event::CharacterRetired(e) => self.change(e.figure, |f| f.retired = true),
             Event::FigureRenamed(e) => {
                 if let Some(mut figure) = self.get(e.figure).cloned() {
@@ -171,6 +183,17 @@ impl State {
                     acted: Vec::new(),
                     next: None,
                     order: Arc::default(),
+                }));
+            }
+            Event::FightRestated(e) => {
+                self.fight = Some(Arc::new(Fight {
+                    number: e.fight,
+                    title: e.title.as_str().into(),
+                    round: e.round,
+                    figures: e.figures.clone(),
+                    acted: e.acted.clone(),
+                    next: e.next,
+                    order: Arc::new(e.order.clone()),
                 }));
             }
             Event::FightEnded(_) => self.fight = None,

@@ -12,6 +12,8 @@ pub struct Figure {
     pub former_names: Vec<Word>,
     pub foe: bool,
     pub player: Option<PlayerId>,
+    /// Who has this character for the open night, in its player's place.
+    pub lent_to: Option<PlayerId>,
     pub retired: bool,
     /// In the order written, as the first weapon is the one in hand.
     pub sheet: Arc<Vec<Entry>>,
@@ -40,6 +42,7 @@ impl Figure {
             former_names: Vec::new(),
             foe,
             player,
+            lent_to: None,
             retired: false,
             sheet: Arc::default(),
             pools: Vec::new(),
@@ -49,7 +52,7 @@ impl Figure {
     }
 
     pub fn actor(&self) -> Actor {
-        Actor { figure: Some(self.id), player: self.player }
+        Actor { figure: Some(self.id), player: self.lent_to.or(self.player) }
     }
 
     pub fn entry(&self, key: &str) -> Option<&Value> {

@@ -1,13 +1,19 @@
 //! The past that `decide` may look up by key: one night, one action.
 
-use crate::engine::event::{Action, Event, Mark, PlayerId};
+use super::State;
+use crate::engine::event::{Action, Answer, Event, Mark, PlayerId};
 use crate::error::Result;
 use crate::text::dates::Date;
 use std::collections::BTreeMap;
 
 pub trait History {
     /// What the standing actions say about a night, if they mention it.
-    fn night(&self, date: Date) -> Result<Option<Night>>;
+    fn night(&self, date: Date) -> Result<Option<Night>> {
+        self.night_before(date, u64::MAX)
+    }
+
+    /// As `night`, from the actions before this one.
+    fn night_before(&self, date: Date, action: u64) -> Result<Option<Night>>;
 
     fn nights(&self) -> Result<BTreeMap<Date, Night>>;
 
@@ -15,6 +21,9 @@ pub trait History {
 
     /// The standing actions from `first` on that an undo would void, newest first, up to `most`.
     fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>>;
+
+    /// The latest undo that has not been taken back, and what it voided. None can be, past an amend.
+    fn last_undo(&self) -> Result<Option<(u64, Vec<u64>)>>;
 
     /// The action that started the latest night, if one stands.
     fn latest_night_start(&self) -> Result<Option<u64>>;
@@ -32,6 +41,32 @@ pub trait History {
     fn last_copy(&self, folded_name: &str) -> Result<u32>;
 
     fn is_revealed(&self, action: u64) -> Result<bool>;
+}
+
+/// Whole actions and states, which only a ruling and `what-if` go back to.
+pub trait Archive {
+    fn action(&self, number: u64) -> Result<Action>;
+
+    /// The table as it was when an action was made.
+    fn state_before(&self, action: u64) -> Result<State>;
+
+    /// The standing actions from this one on.
+    fn standing_from(&self, action: u64) -> Result<Box<dyn Iterator<Item = Result<Action>> + '_>>;
+
+    /// The later rulings that were carried out, standing or not.
+    fn rulings_after(&self, action: u64) -> Result<Vec<Action>>;
+
+    /// The versions that amends have set aside, newest first.
+    fn earlier_versions(&self, action: &Action) -> Result<Vec<Action>> {
+        let mut versions: Vec<Action> = Vec::new();
+        loop {
+            let oldest = versions.last().unwrap_or(action);
+            match oldest.declared.redoes.filter(|&earlier| earlier < oldest.number) {
+                Some(earlier) => versions.push(self.action(earlier)?),
+                None => return Ok(versions),
+            }
+        }
+    }
 }
 
 /// What other commands need to know of an action.
@@ -89,10 +124,12 @@ pub struct Night {
     pub all_present: Option<u32>,
     pub marks: BTreeMap<PlayerId, Mark>,
     pub notes: BTreeMap<PlayerId, String>,
+    pub answers: BTreeMap<PlayerId, Answer>,
 }
 
 impl Night {
-    pub const KINDS: [&str; 7] = [
+    pub const KINDS: [&str; 8] = [
+        "night_answered",
         "night_planned",
         "night_started",
         "night_ended",
@@ -104,6 +141,7 @@ impl Night {
 
     pub fn date_of(event: &Event) -> Option<Date> {
         Some(match event {
+            Event::NightAnswered(e) => e.date,
             Event::NightPlanned(e) => e.date,
             Event::NightStarted(e) => e.date,
             Event::NightEnded(e) => e.date,
@@ -136,6 +174,7 @@ impl Night {
                 self.turn(NightState::Played, None);
                 self.all_present = e.all_present.or(self.all_present);
             }
+            Event::NightAnswered(e) => drop(self.answers.insert(e.player, e.answer)),
             Event::NightSummarised(e) => self.summary = Some(e.text.clone()),
             Event::AttendanceMarked(e) => {
                 self.marks.insert(e.player, e.mark);

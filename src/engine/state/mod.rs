@@ -10,7 +10,7 @@ mod record;
 
 pub use figure::{Figure, Pool};
 pub use figures::Figures;
-pub use history::{ActionFacts, History, Night, NightState};
+pub use history::{ActionFacts, Archive, History, Night, NightState};
 pub use holdings::Holdings;
 pub use record::Record;
 

@@ -11,6 +11,8 @@ pub struct Record {
     actions: Vec<ActionFacts>,
     /// The standing actions that an undo could void.
     undoable: BTreeSet<u64>,
+    /// The undos that `redo` could take back, oldest first.
+    undos: Vec<(u64, Vec<u64>)>,
     nights: BTreeMap<Date, Vec<(u64, Event)>>,
     night_starts: Vec<(u64, Date)>,
     /// For each action that an amend logged, its first number; and for each first number, the latest.
@@ -41,7 +43,17 @@ impl Record {
         }
         match (event, event.subject()) {
             (Event::NightStarted(e), _) => self.night_starts.push((number, e.date)),
-            (Event::Undone(e), _) => e.actions.iter().for_each(|&action| self.void(action)),
+            (Event::Undone(e), _) => {
+                e.actions.iter().for_each(|&action| self.set_voided(action, true));
+                match e.amending {
+                    true => self.undos.clear(),
+                    false => self.undos.push((number, e.actions.clone())),
+                }
+            }
+            (Event::Redone(e), _) => {
+                e.actions.iter().for_each(|&action| self.set_voided(action, false));
+                self.undos.pop();
+            }
             (Event::Revealed(e), _) => drop(self.revealed.insert(e.action)),
             (Event::FoeAdded(e), _) => {
                 if let Some((name, copy)) = e.copy_of.clone().zip(e.copy) {
@@ -61,14 +73,17 @@ impl Record {
         self.actions.binary_search_by_key(&action, |facts| facts.number).ok()
     }
 
-    fn void(&mut self, action: u64) {
+    fn set_voided(&mut self, action: u64, voided: bool) {
         if let Some(at) = self.place(action) {
-            self.actions[at].voided = true;
-            self.undoable.remove(&action);
+            self.actions[at].voided = voided;
+            match voided {
+                true => self.undoable.remove(&action),
+                false => self.undoable.insert(action),
+            };
         }
     }
 
-    fn stands(&self, action: u64) -> bool {
+    pub fn stands(&self, action: u64) -> bool {
         self.place(action).is_some_and(|at| !self.actions[at].voided)
     }
 
@@ -78,8 +93,9 @@ impl Record {
 }
 
 impl History for Record {
-    fn night(&self, date: Date) -> Result<Option<Night>> {
-        let events = self.nights.get(&date).into_iter().flatten();
+    fn night_before(&self, date: Date, before: u64) -> Result<Option<Night>> {
+        let events =
+            self.nights.get(&date).into_iter().flatten().filter(|(action, _)| *action < before);
         Ok(Night::of(events.filter(|(action, _)| self.stands(*action)).map(|(_, event)| event)))
     }
 
@@ -95,6 +111,10 @@ impl History for Record {
     fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
         let places = self.undoable.range(first..).rev().filter_map(|&action| self.place(action));
         Ok(places.take(most).map(|at| self.actions[at]).collect())
+    }
+
+    fn last_undo(&self) -> Result<Option<(u64, Vec<u64>)>> {
+        Ok(self.undos.last().cloned())
     }
 
     fn latest_night_start(&self) -> Result<Option<u64>> {

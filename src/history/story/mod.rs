@@ -1,12 +1,14 @@
 //! The one narrator. The terminal and every kind of page show the sentences that it makes.
 
 mod cast;
+mod corrections;
 mod narrator;
 mod play;
 mod record;
 mod writing;
 
 pub use cast::{Cast, condition_words};
+pub use corrections::reconsidered;
 
 use super::Step;
 use crate::engine::event::{Event, Sum};
@@ -41,6 +43,9 @@ impl Step {
     pub fn tell(&self, today: &State) -> Told {
         let mut told =
             tell(&self.action.events, &Cast::new([today, &self.after, &self.before]), &self.after);
+        if told.story.is_empty() && self.action.declared.redoes.is_some() {
+            told.story.push("Nothing changes.".into());
+        }
         told.marks.extend(self.action.declared.redoes.map(|old| format!("in place of #{old}")));
         told.marks.extend(self.void.map(|void| {
             format!("{} by #{}", if void.amended { "amended" } else { "undone" }, void.by)

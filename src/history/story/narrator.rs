@@ -28,6 +28,7 @@ impl<'a> Narrator<'a> {
             self.tell_people(event);
             self.tell_record(event);
             self.tell_writing(event);
+            self.tell_correction(event);
         }
         self.flush();
         self.tell_state(after);
@@ -89,7 +90,12 @@ impl<'a> Narrator<'a> {
                 comma_list(pools.chain(conditions))
             ));
         }
-        if self.has(|event| matches!(event, Event::TokensAwarded(_) | Event::TokenTaken(_))) {
+        if self.has(|event| {
+            matches!(
+                event,
+                Event::TokensAwarded(_) | Event::TokenTaken(_) | Event::TokensAdjusted(_)
+            )
+        }) {
             self.told.after.push(format!("Tokens: {}.", after.tokens));
         }
     }

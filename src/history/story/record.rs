@@ -16,7 +16,7 @@ fn entries(entries: &[Entry]) -> String {
 }
 
 /// "#4", "#4 and #6", "#4 to #19".
-fn numbers(actions: &[u64]) -> String {
+pub(super) fn numbers(actions: &[u64]) -> String {
     match actions {
         [first, _, .., last] if last.checked_sub(*first) == Some(actions.len() as u64 - 1) => {
             format!("#{first} to #{last}")
@@ -54,6 +54,13 @@ impl Narrator<'_> {
                 Event::NightRecorded(_) => self.say(format!("The night of {night} was played")),
                 Event::NightCancelled(e) => {
                     self.say(format!("The night of {night} is cancelled{}", colon(e.why.as_ref())))
+                }
+                Event::NightAnswered(e) => {
+                    let answer: &str = e.answer.into();
+                    self.say(format!(
+                        "{} answers {answer} for {night}",
+                        self.cast.player(e.player)
+                    ));
                 }
                 Event::NightSummarised(e) => self.say(format!("Summary of {night}: {}", e.text)),
                 _ => {}
@@ -141,6 +148,9 @@ impl Narrator<'_> {
             Event::CharacterAssigned(e) => {
                 self.befall(e.figure, format!("is now played by {}", cast.player(e.player)))
             }
+            Event::CharacterLent(e) => {
+                self.befall(e.figure, format!("is played by {} tonight", cast.player(e.player)));
+            }
             Event::CharacterRetired(e) => self.befall(e.figure, "retires".into()),
             Event::FoeAdded(_) => self.group(event, "appears", "appear", |event| match event {
                 Event::FoeAdded(e) => Some(cast.figure(e.figure).into()),
@@ -172,8 +182,14 @@ impl Narrator<'_> {
             Event::SheetChanged(e) => {
                 let written =
                     e.entries.iter().map(|entry| format!("{} {}", entry.key, entry.value));
-                let changes =
-                    comma_list(written.chain(e.removed.iter().map(|key| format!("no {key}"))));
+                let changes = comma_list(
+                    written.chain(
+                        e.removed
+                            .iter()
+                            .filter(|key| e.entries.iter().all(|entry| entry.key != **key))
+                            .map(|key| format!("no {key}")),
+                    ),
+                );
                 self.say(format!("{}'s sheet now has {changes}", self.cast.figure(e.figure)));
             }
             Event::PoolRated(e) if !is_new() => {

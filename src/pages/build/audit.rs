@@ -13,7 +13,7 @@ const MOST_CITED: usize = 30;
 const RECIPE: &str = include_str!("../../../templates/check-a-roll.sh");
 
 fn result(report: &Report, gathered: &Gathered) -> Vec<Block> {
-    let checks = report.checks().map(|(check, outcome)| {
+    let checks = report.checks().into_iter().map(|(check, outcome)| {
         vec![capitalised(check.name()).into(), capitalised(&outcome).into()]
     });
     let findings = report.findings.iter().take(MOST_CITED).map(|finding| {
@@ -23,13 +23,7 @@ fn result(report: &Report, gathered: &Gathered) -> Vec<Block> {
             finding.message
         ))
     });
-    let unconfirmed = report.unconfirmed.iter().take(MOST_CITED).map(|older| {
-        gathered.cite(older.action).text(&format!(
-            " is unconfirmed. The rules of its day gave: {} Today's give: {}",
-            older.logged, older.today
-        ))
-    });
-    let faults: Vec<Line> = findings.chain(unconfirmed).collect();
+    let faults: Vec<Line> = findings.collect();
     let mut blocks = vec![
         Block::Paragraph(Line::strong(report.verdict())),
         Table::block("checks", &["Check", "Result"], checks),
@@ -39,7 +33,7 @@ fn result(report: &Report, gathered: &Gathered) -> Vec<Block> {
 }
 
 fn notices(report: &Report, gathered: &Gathered) -> Vec<Block> {
-    let notice = |(heading, actions): (&str, &[u64])| {
+    let notice = |(heading, actions): (&str, Vec<u64>)| {
         let earlier = actions.len().saturating_sub(MOST_CITED);
         let cited =
             Line::joined(actions[earlier..].iter().map(|&action| gathered.cite(action)), ", ");

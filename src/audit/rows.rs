@@ -1,0 +1,124 @@
+//! Reading for the audit, by `seq` alone.
+
+use super::chain;
+use super::report::Finding;
+use crate::engine::decide::no_such_action;
+use crate::engine::event::{Action, Event};
+use crate::engine::state::{Archive, Record, State};
+use crate::error::{Error, Result};
+use crate::history::Past;
+use crate::history::reader::{self, Groups};
+use crate::store::{Log, Receipt, Row, Tip};
+use std::collections::HashMap;
+use std::sync::mpsc;
+
+/// Rows handed to the other thread at a time.
+const BATCH: usize = 2_048;
+
+pub struct Parsed {
+    pub rows: Vec<Row>,
+    pub action: Result<Action>,
+}
+
+/// Visits each action in turn, while another thread hashes and parses the next ones.
+/// Gives the last row, and what is wrong with the chain.
+pub fn read(
+    past: &Past<'_>,
+    receipts: &[Receipt],
+    mut visit: impl FnMut(Parsed),
+) -> Result<(Tip, Vec<Finding>)> {
+    let ((to_parse, unparsed), (to_visit, parsed)) =
+        (mpsc::channel::<Vec<Vec<Row>>>(), mpsc::channel());
+    std::thread::scope(|threads| {
+        let parser = threads.spawn(move || {
+            let (mut tip, mut findings) = (Tip::default(), Vec::new());
+            for batch in unparsed {
+                for row in batch.iter().flatten() {
+                    chain::check_row(row, &tip, receipts, &mut findings);
+                    tip = row.tip();
+                }
+                let parse = |rows: Vec<Row>| Parsed { action: reader::parse_any(&rows), rows };
+                let _ = to_visit.send(batch.into_iter().map(parse).collect::<Vec<_>>());
+            }
+            (tip, findings)
+        });
+        let (mut batch, mut length, mut ahead) = (Vec::new(), 0, 0);
+        for rows in Groups::new(past.log.rows(1..=past.tip.seq)) {
+            let rows = rows?;
+            length += rows.len();
+            batch.push(rows);
+            if length >= BATCH {
+                let _ = to_parse.send(std::mem::take(&mut batch));
+                (length, ahead) = (0, ahead + 1);
+                if ahead > 2 {
+                    parsed.recv().into_iter().flatten().for_each(&mut visit);
+                }
+            }
+        }
+        let _ = to_parse.send(batch);
+        drop(to_parse);
+        parsed.into_iter().flatten().for_each(visit);
+        parser.join().map_err(|_| Error::new("the audit stopped short"))
+    })
+}
+
+/// The actions that the audit has passed, and the few states that it will want again.
+pub struct RowArchive<'a> {
+    log: &'a Log,
+    /// Each action's number, and its first and last `seq`.
+    places: Vec<(u64, u64, u64)>,
+    /// The states before the actions that a ruling or a reveal goes back to.
+    states: HashMap<u64, Option<State>>,
+    rulings: Vec<u64>,
+}
+
+impl<'a> RowArchive<'a> {
+    pub fn new(log: &'a Log, ahead: &[(Row, Option<Event>)]) -> Self {
+        let wanted = ahead.iter().filter_map(|(_, event)| match event {
+            Some(Event::Retried(e)) => Some((e.from, None)),
+            Some(Event::Revealed(e)) => Some((e.action, None)),
+            _ => None,
+        });
+        Self { log, places: Vec::new(), states: wanted.collect(), rulings: Vec::new() }
+    }
+
+    pub fn add(&mut self, action: &Action, before: &State) {
+        self.places.push((action.number, action.seq, action.seq + action.events.len() as u64));
+        if let Some(state) = self.states.get_mut(&action.number) {
+            *state = Some(before.clone());
+        }
+        self.rulings.extend(action.has("retried").then_some(action.number));
+    }
+
+    pub fn action(&self, number: u64) -> Result<Action> {
+        let at = self.places.binary_search_by_key(&number, |place| place.0);
+        let (_, first, last) = self.places[at.map_err(|_| no_such_action(number))?];
+        reader::parse_any(&self.log.rows(first..=last).collect::<Result<Vec<_>>>()?)
+    }
+}
+
+/// The record says which of the actions stand.
+impl Archive for (&RowArchive<'_>, &Record) {
+    fn action(&self, number: u64) -> Result<Action> {
+        self.0.action(number)
+    }
+
+    fn state_before(&self, action: u64) -> Result<State> {
+        let kept = self.0.states.get(&action).cloned().flatten();
+        kept.ok_or_else(|| Error::new(format!("it should go back to action #{action}")))
+    }
+
+    fn standing_from(&self, action: u64) -> Result<Box<dyn Iterator<Item = Result<Action>> + '_>> {
+        let places = &self.0.places[self.0.places.partition_point(|place| place.0 < action)..];
+        let seqs = places.first().zip(places.last()).map(|(first, last)| first.1..=last.2);
+        let groups = seqs.into_iter().flat_map(|seqs| Groups::new(self.0.log.rows(seqs)));
+        let standing =
+            groups.filter(|rows| rows.as_ref().map_or(true, |rows| self.1.stands(rows[0].action)));
+        Ok(Box::new(standing.map(|rows| reader::parse_any(&rows?))))
+    }
+
+    fn rulings_after(&self, action: u64) -> Result<Vec<Action>> {
+        let later = &self.0.rulings[self.0.rulings.partition_point(|&ruling| ruling <= action)..];
+        later.iter().map(|&ruling| self.0.action(ruling)).collect()
+    }
+}

@@ -1,0 +1,351 @@
+//! The past decided again with something changed, and the dice as they fell.
+//! `what-if` shows it and a ruling carries it out, so the two cannot differ.
+
+use super::{Command, decide};
+use crate::engine::dice::hand::{GivenDice, Hand, Missing};
+use crate::engine::dice::{Dice, Watched, carried::Carried, typed::Typed};
+use crate::engine::event::*;
+use crate::engine::rules::{self, Circumstances, turns};
+use crate::engine::state::{Archive, History, State};
+use crate::error::{Error, Result};
+use crate::text::{Word, names};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// What is to be otherwise about one action. With nothing set, it is put back as it was logged.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Instead {
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: Option<Command>,
+    /// As `--dice` gave them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dice: Vec<Word>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub anyway: Option<String>,
+    /// It should not have happened at all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub strike: bool,
+    /// Options and their values, from that action on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: Vec<(Word, Word)>,
+    /// The revision of the rules for that action and the later ones. Otherwise each keeps its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub revision: Option<u32>,
+}
+
+impl Instead {
+    /// This, keeping whatever an earlier ruling on the same action settled and this leaves alone.
+    fn over(self, mut earlier: Self) -> Self {
+        if self == Self::default() {
+            return self;
+        }
+        earlier.rules.extend(self.rules.iter().cloned());
+        let (rules, revision) = (earlier.rules, self.revision.or(earlier.revision));
+        match (self.command.is_some() || self.strike, self.dice.is_empty()) {
+            (true, _) => Self { rules, revision, ..self },
+            (false, true) => Self { rules, revision, ..earlier },
+            (false, false) => Self { rules, revision, dice: self.dice, strike: false, ..earlier },
+        }
+    }
+}
+
+/// One action as it would have gone.
+#[derive(Debug, Clone, Default)]
+pub struct Tried {
+    /// Its first number.
+    pub first: u64,
+    /// Rolls that only this version owes, made ahead of it.
+    pub owed: Vec<Event>,
+    /// For one that is skipped, only the dice that it got as far as rolling.
+    pub events: Vec<Event>,
+    pub skipped: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Trial<'a> {
+    history: &'a dyn History,
+    archive: &'a dyn Archive,
+    /// The number of the action to begin with.
+    pub from: u64,
+    /// The table in this version, and as it was logged.
+    pub state: State,
+    pub real: State,
+    /// The action whose new command must not be refused, by its first number.
+    insisted_on: Option<u64>,
+    /// By first number: what the rulings make of an action, and the ruling up to which that reaches.
+    orders: HashMap<u64, (Instead, u64)>,
+    /// Those orders that have been met, and that change the rules.
+    readings: Vec<(Instead, u64)>,
+    /// The dice that rulings have rolled for an action, or for what it owed.
+    dice: HashMap<(u64, bool), Carried>,
+    /// What the standing rulings have made of actions so far.
+    pub ruled: HashMap<u64, Reconsidered>,
+}
+
+impl<'a> Trial<'a> {
+    /// Ready to go through the actions from `from`, building on the rulings up to `through`.
+    pub fn open(
+        (history, archive): (&'a dyn History, &'a dyn Archive),
+        action: u64,
+        instead: Option<&Instead>,
+        through: u64,
+    ) -> Result<Self> {
+        let (from, rulings) = earlier_rulings(history, archive, action, through)?;
+        let (state, first) = (archive.state_before(from)?, history.first_number(action)?);
+        let insists = instead.is_some_and(|new| {
+            (new.command.is_some() || !new.dice.is_empty()) && new.rules.is_empty()
+        });
+        let (orders, readings, dice, ruled) = Default::default();
+        let (real, insisted_on) = (state.clone(), insists.then_some(first));
+        let mut trial = Self {
+            history,
+            archive,
+            from,
+            state,
+            real,
+            insisted_on,
+            orders,
+            readings,
+            dice,
+            ruled,
+        };
+        for (ruling, stands) in rulings {
+            trial.build_on(ruling, stands)?;
+        }
+        instead.into_iter().for_each(|instead| trial.order(first, instead.clone(), u64::MAX));
+        Ok(trial)
+    }
+
+    fn order(&mut self, first: u64, instead: Instead, until: u64) {
+        let earlier = self.orders.remove(&first).unwrap_or_default().0;
+        self.orders.insert(first, (instead.over(earlier), until));
+    }
+
+    /// Even a ruling that was undone keeps its dice, or undoing it would be a reroll.
+    fn build_on(&mut self, ruling: Action, stands: bool) -> Result<()> {
+        let Command::Ruling { instead: Some(instead), .. } = Command::declared(&ruling.declared)?
+        else {
+            return Ok(());
+        };
+        for (seq, event) in ruling.numbered() {
+            match event {
+                Event::Retried(e) if stands => {
+                    self.order(e.action, (*instead).clone(), ruling.number)
+                }
+                Event::Reconsidered(e) => {
+                    let rolls = e.events.iter().filter_map(|nested| match &nested.0 {
+                        Event::Rolled(rolled) => Some((seq, rolled)),
+                        _ => None,
+                    });
+                    let dice = self.dice.entry((e.action, e.owed)).or_default();
+                    *dice = std::mem::take(dice).inherit(Carried::of(rolls));
+                    self.ruled.extend((stands && !e.owed).then(|| (e.action, e.clone())));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Decides the next standing action again. One about the record has no other version.
+    pub fn step(&mut self, action: &Action, fresh: &mut dyn Dice) -> Result<Option<Tried>> {
+        let command = Command::declared(&action.declared)?;
+        let tried = (!command.is_about_the_record()).then(|| self.retry(action, &command, fresh));
+        action.events.iter().for_each(|event| self.real.evolve(event));
+        tried.transpose()
+    }
+
+    fn retry(&mut self, action: &Action, own: &Command, fresh: &mut dyn Dice) -> Result<Tried> {
+        let earlier = self.archive.earlier_versions(action)?;
+        let mut tried =
+            Tried { first: earlier.last().unwrap_or(action).number, ..Tried::default() };
+        let (instead, until) = self.orders.remove(&tried.first).unwrap_or_default();
+        if !instead.rules.is_empty() || instead.revision.is_some() {
+            self.readings.push((instead.clone(), until));
+        }
+        let revision = self.read_the_rules(action);
+        if !own.is_play() && instead.command.is_none() {
+            tried.events = action.outcome().to_vec();
+            tried.events.iter().for_each(|event| self.state.evolve(event));
+            return Ok(tried);
+        }
+        self.keep_in_step(action);
+        tried.owed = self.roll_what_is_owed(action, tried.first, revision, fresh)?;
+        let carried = Carried::of_every_version(action, &earlier)
+            .inherit(self.dice.remove(&(tried.first, false)).unwrap_or_default());
+        let typed = Some(instead.dice.iter().map(Typed::of_word).collect());
+        let given = GivenDice { carried: Some(carried), typed, ..GivenDice::default() };
+        let mut dice = Watched::new(Hand::new(given, fresh, Missing::Seed));
+        let decided = match &instead.command {
+            _ if instead.strike => Err(Error::new("it should not have happened")),
+            Some(new) => {
+                self.in_turn(action, (new, instead.anyway.as_deref(), rules::REVISION), &mut dice)
+            }
+            None => {
+                self.in_turn(action, (own, action.declared.anyway.as_deref(), revision), &mut dice)
+            }
+        };
+        match decided {
+            Ok(events) => tried.events = events,
+            Err(error) if !error.is_refusal() || self.insisted_on == Some(tried.first) => {
+                return Err(error);
+            }
+            Err(refusal) => {
+                // The turn was offered and not taken, so it must not hold up the others.
+                self.state.fight.iter_mut().for_each(|fight| Arc::make_mut(fight).next = None);
+                tried.events = dice.rolled.into_iter().map(Event::from).collect();
+                tried.skipped = Some(refusal.message().into());
+            }
+        }
+        Ok(tried)
+    }
+
+    /// Puts in force the readings that reach this action, and gives its revision.
+    fn read_the_rules(&mut self, action: &Action) -> u32 {
+        self.readings.retain(|(_, until)| action.number < *until);
+        self.readings.sort_by_key(|(_, until)| *until);
+        let mut revision = action.declared.revision;
+        for (reading, _) in &self.readings {
+            revision = revision.max(reading.revision.unwrap_or(0));
+            for (option, value) in reading.rules.iter().cloned() {
+                if rules::options::value(&self.state, &option) != value {
+                    let was = value.clone();
+                    self.state.evolve(&RuleChanged { option, value, was, why: None }.into());
+                }
+            }
+        }
+        revision
+    }
+
+    fn decide(
+        &mut self,
+        action: &Action,
+        what: What<'_>,
+        dice: &mut dyn Dice,
+    ) -> Result<Vec<Event>> {
+        let ((command, anyway, revision), before) = (what, action.number);
+        let usual = Circumstances::new(dice, self.history);
+        let decision = decide(
+            &self.state,
+            command,
+            Circumstances { anyway, again: true, revision, before, ..usual },
+        )?;
+        self.state = decision.state;
+        Ok(decision.events)
+    }
+
+    /// As `decide`, going past anyone who is waiting for a turn only in this version.
+    fn in_turn<D: Dice>(
+        &mut self,
+        action: &Action,
+        what: What<'_>,
+        dice: &mut Watched<D>,
+    ) -> Result<Vec<Event>> {
+        self.decide(action, what, dice).or_else(|refusal| {
+            let (kept, really) = (self.state.clone(), waiting(&self.real));
+            let mut idle = waiting(&self.state);
+            idle.retain(|id| !really.contains(id));
+            if idle.is_empty() || !dice.rolled.is_empty() {
+                return Err(refusal);
+            }
+            idle.into_iter().for_each(|figure| self.state.evolve(&TurnTaken { figure }.into()));
+            self.decide(action, what, dice).map_err(|_| {
+                self.state = kept;
+                refusal
+            })
+        })
+    }
+
+    /// Someone who fell, and here did not, has no actions in the log. Rounds end when they
+    /// really did, and a foe who lingers makes way for the next of that name.
+    fn keep_in_step(&mut self, action: &Action) {
+        for event in &action.events {
+            let needed: Vec<Event> = match event {
+                Event::RoundStarted(_) => waiting(&self.state)
+                    .into_iter()
+                    .map(|figure| TurnTaken { figure }.into())
+                    .collect(),
+                Event::FoeAdded(new) => {
+                    let lingering = self.state.foes().filter(|foe| {
+                        self.real.get(foe.id).is_none() && names::same(&foe.name, &new.name)
+                    });
+                    let gone = |figure| [FightLeft { figure }.into(), FoeRemoved { figure }.into()];
+                    lingering.flat_map(|foe| gone(foe.id)).collect()
+                }
+                _ => continue,
+            };
+            needed.iter().for_each(|event| self.state.evolve(event));
+        }
+    }
+
+    /// A test that only this version calls for is rolled before its owner's turn.
+    fn roll_what_is_owed(
+        &mut self,
+        action: &Action,
+        first: u64,
+        revision: u32,
+        fresh: &mut dyn Dice,
+    ) -> Result<Vec<Event>> {
+        let (rules, mut events) = (rules::of(&self.state), Vec::new());
+        let given = GivenDice { carried: self.dice.remove(&(first, true)), ..GivenDice::default() };
+        let mut dice = Hand::new(given, fresh, Missing::Seed);
+        for owed in rules.owed(&self.state) {
+            let acts = action.events.contains(&TurnTaken { figure: owed.figure }.into());
+            if acts && !rules.owed(&self.real).iter().any(|really| really.figure == owed.figure) {
+                let roll = Command::Game(owed.roll);
+                events.append(&mut self.decide(action, (&roll, None, revision), &mut dice)?);
+            }
+        }
+        Ok(events)
+    }
+}
+
+/// A command, its `--anyway` and its revision.
+type What<'a> = (&'a Command, Option<&'a str>, u32);
+
+fn waiting(state: &State) -> Vec<FigureId> {
+    turns::waiting(state).iter().map(|figure| figure.id).collect()
+}
+
+/// Where to begin, and the rulings since then with whether each stands. Between a blow and the
+/// ruling on it the logged table is not the true one, so no trial may begin there.
+fn earlier_rulings(
+    history: &dyn History,
+    archive: &dyn Archive,
+    mut from: u64,
+    through: u64,
+) -> Result<(u64, Vec<(Action, bool)>)> {
+    loop {
+        let (mut rulings, mut earliest) = (Vec::new(), from);
+        for ruling in
+            archive.rulings_after(from)?.into_iter().filter(|ruling| ruling.number <= through)
+        {
+            let stands = history.facts(ruling.number)?.is_some_and(|facts| !facts.voided);
+            if let Some(action) = ruling.events.iter().find_map(Event::subject).filter(|_| stands) {
+                earliest = earliest.min(history.latest_number(action)?);
+            }
+            rulings.push((ruling, stands));
+        }
+        if std::mem::replace(&mut from, earliest) == earliest {
+            return Ok((from, rulings));
+        }
+    }
+}
+
+/// Whether the same things befell the same figures, whatever their pools then stood at.
+pub fn same_story(one: &[Event], other: &[Event]) -> bool {
+    let gist = |event: &Event| {
+        Some(match event.clone() {
+            Event::Rolled(_) | Event::MarkerSet(_) | Event::Sent(_) => return None,
+            Event::Spent(e) => Spent { now: 0, ..e }.into(),
+            Event::Damaged(e) => Damaged { now: 0, ..e }.into(),
+            Event::PoolChanged(e) => PoolChanged { now: 0, ..e }.into(),
+            Event::TokensAwarded(e) => TokensAwarded { now: 0, ..e }.into(),
+            Event::TokenTaken(e) => TokenTaken { now: 0, ..e }.into(),
+            other => other,
+        })
+    };
+    one == other || one.iter().filter_map(gist).eq(other.iter().filter_map(gist))
+}

@@ -1,0 +1,79 @@
+//! The GM's word on an action, and carrying it out.
+
+use super::{Command, Instead, Trial, record, restate, same_story};
+use crate::engine::dice::Watched;
+use crate::engine::event::secret::Nested;
+use crate::engine::event::{Event, Reconsidered, Retried, Ruled, Verdict};
+use crate::engine::rules::Draft;
+use crate::engine::state::{Archive, State};
+use crate::error::{Result, refuse};
+
+pub fn rule(
+    draft: &mut Draft<'_>,
+    number: u64,
+    verdict: Verdict,
+    text: &str,
+    instead: Option<&Instead>,
+) -> Result<()> {
+    let action = record::subject(draft, number)?;
+    draft.emit(Ruled { action, verdict, text: text.into() });
+    let Some(instead) = instead else { return Ok(()) };
+    let (history, Some(archive)) = (draft.circumstances.history, draft.circumstances.archive)
+    else {
+        refuse!("a ruling cannot be carried out here"; "give it as a command of its own");
+    };
+    let standing = history.latest_number(action)?;
+    if history.facts(standing)?.is_none_or(|facts| facts.voided) {
+        refuse!("action #{action} has been undone, so nothing follows from it"; "leave out --instead and --strike");
+    }
+    let own = Command::declared(&archive.action(standing)?.declared)?;
+    if (verdict == Verdict::Stands) != (*instead == Instead::default()) {
+        refuse!("only an action that is overturned can be made otherwise"; "write overturned, or leave out --instead and --strike");
+    } else if !own.is_play() || !instead.command.as_ref().is_none_or(Command::is_play) {
+        refuse!(
+            "a ruling can only change play, such as a blow, a roll or a sheet";
+            "correct attendance with `rollbook attend`, and take back a note with `rollbook undo --only {standing}`"
+        );
+    }
+    let trial = Trial::open((history, archive), standing, Some(instead), u64::MAX)?;
+    let first = history.first_number(standing)?;
+    draft.emit(Retried { action: first, from: trial.from });
+    let other = reconsider(draft, trial, archive, first)?;
+    restate::table(draft, &other)
+}
+
+/// Logs each action that comes out otherwise than it now stands, after any dice rolled for it.
+fn reconsider(
+    draft: &mut Draft<'_>,
+    mut trial: Trial<'_>,
+    archive: &dyn Archive,
+    ruled_on: u64,
+) -> Result<State> {
+    let nested = |events: Vec<Event>| events.into_iter().map(Nested).collect();
+    for action in archive.standing_from(trial.from)? {
+        let (action, mut fresh) = (action?, Watched::new(&mut *draft.circumstances.dice));
+        let Some(tried) = trial.step(&action, &mut fresh)? else { continue };
+        let (rolled, first) = (fresh.rolled, tried.first);
+        let as_logged = tried.skipped.is_none() && same_story(&tried.events, &action.events);
+        let as_it_stands = trial.ruled.get(&first).map_or(as_logged, |ruled| {
+            ruled.skipped == tried.skipped && same_story(&tried.events, &ruled.events())
+        });
+        if as_it_stands && rolled.is_empty() && first != ruled_on {
+            continue;
+        }
+        rolled.into_iter().for_each(|rolled| draft.emit(rolled));
+        if !tried.owed.is_empty() {
+            let events = nested(tried.owed);
+            draft.emit(Reconsidered {
+                action: first,
+                owed: true,
+                skipped: None,
+                as_logged: false,
+                events,
+            });
+        }
+        let (skipped, events) = (tried.skipped, nested(tried.events));
+        draft.emit(Reconsidered { action: first, owed: false, skipped, as_logged, events });
+    }
+    Ok(trial.state)
+}

@@ -1,0 +1,166 @@
+//! What `decide` may look up, answered from the log's indexes.
+
+use super::{Past, reader};
+use crate::engine::event::{Action, Event};
+use crate::engine::state::{ActionFacts, Archive, History, Night, State};
+use crate::error::Result;
+use crate::store::Key;
+use crate::text::dates::Date;
+use std::collections::{BTreeMap, HashSet};
+
+impl Past<'_> {
+    /// The standing `night start`s from the newest back, until `visit` says to stop.
+    fn night_starts(&self, mut visit: impl FnMut(u64, Date) -> bool) -> Result<()> {
+        let mut through = self.tip.seq;
+        while let Some(row) = self.log.last_of_kind("night_started", through)? {
+            if let Event::NightStarted(started) = reader::parse_row(&row)?
+                && self.voids_after(row.seq)?.stands(row.action)
+                && !visit(row.action, started.date)
+            {
+                break;
+            }
+            through = row.seq.saturating_sub(1);
+        }
+        Ok(())
+    }
+}
+
+impl History for Past<'_> {
+    fn night_before(&self, date: Date, action: u64) -> Result<Option<Night>> {
+        let events = self.standing_with(Key::Night(&date.to_string()))?;
+        Ok(Night::of(events.iter().filter(|(row, _)| row.action < action).map(|(_, event)| event)))
+    }
+
+    fn nights(&self) -> Result<BTreeMap<Date, Night>> {
+        let mut nights: BTreeMap<Date, Night> = BTreeMap::new();
+        for (_, event) in self.standing_of_kinds(&Night::KINDS)? {
+            if let Some(date) = Night::date_of(&event) {
+                nights.entry(date).or_default().evolve(&event);
+            }
+        }
+        Ok(nights)
+    }
+
+    fn facts(&self, number: u64) -> Result<Option<ActionFacts>> {
+        if !(1..=self.tip.action).contains(&number) {
+            return Ok(None);
+        }
+        let action = self.action(number)?;
+        Ok(Some(ActionFacts::of(&action, !self.voids_between(action.seq, number)?.stands(number))))
+    }
+
+    fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
+        let (mut found, mut voided, mut redone) = (Vec::new(), HashSet::new(), HashSet::new());
+        for number in (first.max(1)..=self.tip.action).rev() {
+            if found.len() == most {
+                break;
+            } else if !voided.contains(&number) && !redone.contains(&number) {
+                let action = self.action(number)?;
+                match action.outcome().first() {
+                    Some(Event::Undone(e)) => voided.extend(e.actions.iter().copied()),
+                    Some(Event::Redone(e)) => _ = redone.insert(e.undo),
+                    _ if action.is_permanent() => {}
+                    _ => found.push(ActionFacts::of(&action, false)),
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn last_undo(&self) -> Result<Option<(u64, Vec<u64>)>> {
+        let mut through = self.tip.seq;
+        while let Some(row) = self.log.last_of_kind("undone", through)? {
+            let Event::Undone(undone) = reader::parse_row(&row)? else { break };
+            let redos =
+                self.of_kind_in("redone", row.seq..=self.tip.seq).collect::<Result<Vec<_>>>()?;
+            if !redos
+                .iter()
+                .any(|(_, event)| matches!(event, Event::Redone(e) if e.undo == row.action))
+            {
+                return Ok((!undone.amending).then_some((row.action, undone.actions)));
+            }
+            through = row.seq.saturating_sub(1);
+        }
+        Ok(None)
+    }
+
+    fn latest_night_start(&self) -> Result<Option<u64>> {
+        let mut latest: Option<(u64, Date)> = None;
+        // A night that was closed and opened again is one night.
+        self.night_starts(|action, date| {
+            let same = latest.is_none_or(|(_, latest)| latest == date);
+            if same {
+                latest = Some((action, date));
+            }
+            same
+        })?;
+        Ok(latest.map(|(action, _)| action))
+    }
+
+    fn first_number(&self, mut action: u64) -> Result<u64> {
+        while let Some(earlier) = self.action(action)?.declared.redoes.filter(|&n| n < action) {
+            action = earlier;
+        }
+        Ok(action)
+    }
+
+    fn latest_number(&self, mut action: u64) -> Result<u64> {
+        let voids = self.voids_after(self.action(action)?.seq)?;
+        'versions: while let Some(void) = voids.of(action).filter(|void| void.amended) {
+            for later in void.by + 1..=self.tip.action {
+                match self.action(later)?.declared.redoes {
+                    Some(original) if original == action => {
+                        action = later;
+                        continue 'versions;
+                    }
+                    Some(_) => {}
+                    None => break,
+                }
+            }
+            break;
+        }
+        Ok(action)
+    }
+
+    fn remarks(&self, action: u64) -> Result<Vec<(u64, Event)>> {
+        let remarks = self.thread(action)?.into_iter().flat_map(|thread| thread.remarks);
+        Ok(remarks.map(|remark| (remark.action, remark.event)).collect())
+    }
+
+    fn last_copy(&self, folded_name: &str) -> Result<u32> {
+        self.log.last_copy(folded_name)
+    }
+
+    fn is_revealed(&self, action: u64) -> Result<bool> {
+        for found in self.of_kind_in("revealed", self.log.tip_after(action)?.seq..=self.tip.seq) {
+            if found?.1.subject() == Some(action) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Archive for Past<'_> {
+    fn action(&self, number: u64) -> Result<Action> {
+        Past::action(self, number)
+    }
+
+    fn state_before(&self, action: u64) -> Result<State> {
+        self.after(action.saturating_sub(1))?.state()
+    }
+
+    fn standing_from(&self, action: u64) -> Result<Box<dyn Iterator<Item = Result<Action>> + '_>> {
+        let start = self.after(action.saturating_sub(1))?.tip;
+        let voids = self.voids_after(start.seq)?;
+        let actions = reader::actions(self.log, start, &self.tip).map(|read| Ok(read?.0));
+        Ok(Box::new(actions.filter(move |read: &Result<Action>| {
+            read.as_ref().map_or(true, |action| voids.stands(action.number))
+        })))
+    }
+
+    fn rulings_after(&self, action: u64) -> Result<Vec<Action>> {
+        let rows = self.log.rows_of_kind("retried", self.after(action)?.tip.seq + 1..=self.tip.seq);
+        rows.map(|row| self.action(row?.action)).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! Sentences for putting things right.
+
+use super::Cast;
+use super::narrator::Narrator;
+use super::record::numbers;
+use crate::engine::event::{Event, Reconsidered};
+use crate::text::{comma_list, count, sentence};
+
+/// What an action comes to under a ruling.
+pub fn reconsidered(version: &Reconsidered, cast: &Cast<'_>) -> String {
+    match &version.skipped {
+        Some(why) => sentence(format!("Skipped: {why}")),
+        None => super::tell(&version.events(), cast, &Default::default()).headline(),
+    }
+}
+
+impl Narrator<'_> {
+    pub(super) fn tell_correction(&mut self, event: &Event) {
+        match event {
+            Event::Redone(e) => self.say(format!("Brought back: {}", numbers(&e.actions))),
+            Event::Refused(e) => {
+                self.say(format!("Dice are spent on a command that came to nothing: {}", e.why));
+                let rolls = self.events.iter().filter_map(|event| match event {
+                    Event::Rolled(rolled) => Some(rolled),
+                    _ => None,
+                });
+                for rolled in rolls.take(12) {
+                    let faces = comma_list(rolled.faces.iter().map(u32::to_string));
+                    self.told
+                        .working
+                        .push(format!("d{} ({}): {faces}.", rolled.sides, rolled.purpose));
+                }
+            }
+            Event::Rekeyed(e) if e.restored => {
+                self.say("The log was restored from a backup, so its dice have a new seed".into());
+            }
+            Event::Rekeyed(_) => self.say("The dice have a new seed".into()),
+            Event::Reconsidered(e) => {
+                let when = if e.owed { "is now preceded by" } else { "now reads" };
+                self.told.working.push(format!(
+                    "#{} {when}: {}",
+                    e.action,
+                    reconsidered(e, self.cast)
+                ));
+                if e.events
+                    .iter()
+                    .any(|nested| matches!(&nested.0, Event::Rolled(rolled) if rolled.is_typed()))
+                {
+                    self.mark("real dice, typed in");
+                }
+            }
+            Event::RulingFollowed(e) => self.mark(&format!("by ruling #{}", e.ruling)),
+            Event::TokensAdjusted(e) if e.change < 0 => {
+                self.say(format!(
+                    "{} withdrawn from the bowl: {}",
+                    count(e.change.unsigned_abs(), "token"),
+                    e.why
+                ));
+            }
+            Event::TokensAdjusted(e) => {
+                self.say(format!("{} for the bowl: {}", count(e.change, "token"), e.why))
+            }
+            _ => {}
+        }
+    }
+}
