@@ -66,6 +66,12 @@ impl Error {
         error
     }
 
+    /// As `at_line`, for the line that holds this byte.
+    pub fn at_offset(self, file: &str, text: &str, offset: usize) -> Self {
+        let (number, line) = crate::text::line_at(text, offset);
+        self.at_line(file, number, line)
+    }
+
     pub fn newer(what: impl fmt::Display) -> Self {
         Self::new(format!("this log is from a newer Rollbook: {what}"))
             .hint("upgrade Rollbook to use it")

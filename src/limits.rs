@@ -28,3 +28,10 @@ pub const PAGE_BYTES: usize = 256 * 1024;
 pub const PAGE_LINKS: usize = 2_000;
 /// Actions that one `what-if` from a player may decide again, over all its runs.
 pub const PLAYERS_WHAT_IF: u64 = 50_000;
+/// A game's file, its moves, and the steps of its formulas for one figure in one move.
+pub const GAME_BYTES: usize = 64 * 1024;
+pub const MOVES: usize = 100;
+pub const STEPS: usize = 10_000;
+/// One question of odds: the events that it may make, or work that takes as long, and its results.
+pub const ODDS_WORK: usize = 3_000_000;
+pub const ODDS_RESULTS: usize = 200_000;

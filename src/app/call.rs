@@ -110,19 +110,35 @@ impl App {
         Ok(Look { past, state: past.state()?, ..look })
     }
 
-    /// The campaign's rules, from its first action alone.
+    /// The campaign's rules. A built-in game needs only the first action, so a damaged log has it too.
     fn rules(&mut self) -> Result<&'static dyn RuleSet> {
         let past = self.rows()?;
-        match past.of_kind_in("campaign_started", 0..=2).next().transpose()? {
+        let first = match past.of_kind_in("campaign_started", 0..=2).next().transpose()? {
             Some((_, Event::CampaignStarted(started))) => rules::named(&started.rules),
             _ => Err(past.log.damaged("its first action is missing")),
+        };
+        if past.of_kind_in("game_defined", 0..=past.tip.seq).next().is_none() {
+            return first;
         }
+        Ok(rules::of(&self.writer()?.now()?.1))
+    }
+
+    /// Whether the game may since have been loaded again, or that undone, here or by another process.
+    fn is_outdated(&mut self, grammar: &Grammar) -> bool {
+        if !grammar.has_a_game() || !grammar.rules().gives_way_to_a_file() {
+            return false;
+        }
+        let now = match self.writer.as_mut().filter(|writer| writer.log().is_writing()) {
+            Some(writer) => writer.now().map(|(_, state)| rules::of(&state)),
+            None => self.rules(),
+        };
+        now.is_ok_and(|now| !rules::same(now, grammar.rules()))
     }
 
     pub fn grammar(&mut self) -> &mut Grammar {
         let grammar = match self.grammar.take() {
-            Some(grammar) => grammar,
-            None => Grammar::new(self.rules(), self.manner),
+            Some(grammar) if !self.is_outdated(&grammar) => grammar,
+            _ => Grammar::new(self.rules(), self.manner),
         };
         self.grammar.insert(grammar)
     }

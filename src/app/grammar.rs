@@ -122,9 +122,12 @@ fn parser(rules: Option<&dyn RuleSet>, own: &[(Group, clap::Command)]) -> clap::
         .mut_subcommand("night", |night| {
             night.mut_subcommand("cancel", |cancel| cancel.arg(anyway_flag()))
         })
-        .subcommands(own.iter().map(|(_, command)| command))
-        .subcommands(rules.map(moves::commands).unwrap_or_default());
-    help::grouped(parser, rules, own)
+        .subcommands(own.iter().map(|(_, command)| command));
+    // A logged game may use a word that a later release has taken.
+    let is_free = |word: &str| parser.find_subcommand(word).is_none();
+    let mut moves = rules.map(moves::commands).unwrap_or_default();
+    moves.retain(|own| is_free(own.get_name()) && own.get_all_aliases().all(is_free));
+    help::grouped(parser.subcommands(moves), rules, own)
 }
 
 /// "-3" and "- a list" are values. A space in front, which every reader trims, tells the parser so.
@@ -152,6 +155,10 @@ impl Grammar {
 
     pub fn rules(&self) -> &'static dyn RuleSet {
         self.rules.clone().unwrap_or(rules::ALL[0])
+    }
+
+    pub fn has_a_game(&self) -> bool {
+        self.rules.is_ok()
     }
 
     /// Another parser for the same game, for another thread.

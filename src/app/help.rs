@@ -1,7 +1,7 @@
 //! Help: the commands grouped by task, and what to say when words are not a command.
 
 use super::commands::{self, Group};
-use crate::engine::rules::{self, RuleSet};
+use crate::engine::rules::RuleSet;
 use crate::error::Error;
 use crate::text::{names, or_list};
 use clap::error::ErrorKind;
@@ -55,9 +55,7 @@ pub fn grouped(
         }
     }
     if rules.is_none() {
-        let games = crate::text::and_list(rules::ALL[1..].iter().map(|rules| rules.title()));
-        let _ =
-            writeln!(text, "{games} add their own commands,\nshown here in a campaign's folder.\n");
+        text.push_str("Each game adds its own commands, shown here in a campaign's folder.\n\n");
     }
     let template = format!(
         "A tamper-evident log, replay tool and wiki generator for tabletop campaigns.\n\n\

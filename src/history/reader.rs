@@ -62,7 +62,9 @@ pub fn parse_any(rows: &[Row]) -> Result<Action> {
     };
     let declared: Declared = event::parse_body(DECLARED, first.version, &first.body)
         .map_err(|error| error.within(format_args!("action #{}", first.action)))?;
-    if let Some(Event::CampaignStarted(started)) = events.first() {
+    if let [Event::CampaignStarted(started), next, ..] = &events[..]
+        && !matches!(next, Event::GameDefined(_))
+    {
         rules::named(&started.rules)?;
     }
     Ok(Action { number: first.action, seq: first.seq, at: first.at.clone(), declared, events })

@@ -5,7 +5,7 @@ use crate::engine::rules::{self, RuleSet};
 use crate::engine::state::{Figure, State};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::text::{self, names};
+use crate::text::{self, line_at, names};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -14,10 +14,7 @@ const GROUPS: [&str; 6] = ["pools", "sheet", "stats", "abilities", "characterist
 
 pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
     let rules = rules::of(state);
-    // As it comes from a word processor, a web page or a chat.
-    let unfenced = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
-    let straightened =
-        unfenced.collect::<Vec<_>>().join("\n").replace(['“', '”'], "\"").replace('\u{A0}', " ");
+    let straightened = text::straightened(text);
     let parsed = DeTable::parse(text).map(|table| (table, text));
     let read = match parsed.or_else(|fault| {
         DeTable::parse(&straightened).map(|table| (table, &*straightened)).map_err(|_| fault)
@@ -51,11 +48,6 @@ pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
         refuse!("{file} names nobody"; "begin the sheet with a line such as name = \"Kel\"");
     }
     Ok(read)
-}
-
-fn line_at(text: &str, offset: usize) -> (usize, &str) {
-    let before = text.as_bytes().iter().take(offset).filter(|&&byte| byte == b'\n').count();
-    (before + 1, text.lines().nth(before).unwrap_or_default())
 }
 
 struct Toml<'a> {

@@ -96,6 +96,18 @@ pub fn excerpt(text: &str, most: usize) -> String {
     start
 }
 
+/// The number and the text of the line that holds this byte.
+pub fn line_at(text: &str, offset: usize) -> (usize, &str) {
+    let before = text.as_bytes().iter().take(offset).filter(|&&byte| byte == b'\n').count();
+    (before + 1, text.lines().nth(before).unwrap_or_default())
+}
+
+/// TOML as it was before a word processor, a web page or a chat had it.
+pub fn straightened(text: &str) -> String {
+    let unfenced = text.lines().map(|line| if line.starts_with("```") { "" } else { line });
+    unfenced.collect::<Vec<_>>().join("\n").replace(['“', '”'], "\"").replace('\u{A0}', " ")
+}
+
 /// A whole number within the limit, as typed on a sheet or after a command.
 pub fn number(typed: &str) -> Result<i32> {
     let plain = typed.trim().replace(['−', '–'], "-");

@@ -85,4 +85,39 @@ fn plain_dice() {
     assert_chances(&table, "roll 2d2kh", &[("1", 0.25), ("2", 0.75)]);
     table.refused("odds roll d6!", "too many ways");
     table.refused("odds roll 20d20kh", "too many ways");
+    // Each die ends as a 1 one time in four.
+    assert_chances(
+        &table,
+        "roll 2d2ro1",
+        &[("2", 1.0 / 16.0), ("3", 6.0 / 16.0), ("4", 9.0 / 16.0)],
+    );
+    assert_chances(
+        &table,
+        "roll 4d6kh3 --vs 18",
+        &[("success", 21.0 / 1296.0), ("failure", 1275.0 / 1296.0)],
+    );
+    assert_chances(
+        &table,
+        "roll 20d10cs>=8 --under 0",
+        &[("success", 0.7_f64.powi(20)), ("failure", 1.0 - 0.7_f64.powi(20))],
+    );
+}
+
+#[test]
+fn many_dice_and_large_ones_are_counted_and_the_hopeless_are_refused() {
+    let table = Table::new("dragonquest", "character add Kel\nfoe add Imp");
+    let coins = ["d2"; 300].join("+");
+    let chances = table.json(&format!("odds roll {coins}"))["chances"].clone();
+    let middle: f64 = (1..=150).map(|n| f64::from(150 + n) / f64::from(4 * n)).product();
+    assert_eq!(chances.as_object().unwrap().len(), 301);
+    assert!((chances["450"].as_f64().unwrap() - middle).abs() < 1e-12);
+    assert_eq!(table.json("odds roll d2001")["chances"]["2001"], 1.0 / 2001.0);
+    for hopeless in ["1000d1000000", "d1000000*d1000000", "d1000000", "1000d1000000kh", "1000d6!"] {
+        table.refused(&format!("odds roll {hopeless}"), "too many ways");
+    }
+    let cast = table.json(&format!("odds cast Kel ember Imp --chance 50 --damage {coins}"));
+    assert_eq!(
+        (cast["chances"]["backfire"].as_f64(), &cast["losses"]),
+        (Some(0.2), &serde_json::json!([]))
+    );
 }

@@ -2,6 +2,8 @@
 //! `src/lib.rs` takes these in as unit tests, since the library makes nothing public.
 
 mod dragonquest;
+mod files;
 mod reading;
+mod rolls;
 mod serpentine;
 mod table;

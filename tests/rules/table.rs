@@ -69,11 +69,17 @@ impl Past {
 }
 
 impl Table {
-    /// A new campaign under these rules, and then the lines of `script`.
+    /// A new campaign under the rules of this name or text, and then the lines of `script`.
     #[track_caller]
     pub fn new(rules: &str, script: &str) -> Self {
         let table = Self { past: RefCell::default(), grammar: Rc::default(), revision: REVISION };
-        let init = Command::Init { title: "Test".into(), rules: rules.into(), gm: None };
+        let text = rules::file::shipped(rules).or(rules.contains('=').then_some(rules));
+        let (rules, game) = match text.map(|text| rules::file::check("game.toml", text, &|_| false))
+        {
+            Some(checked) => checked.map(|(name, text)| (name, Some(text))).unwrap(),
+            None => (rules.into(), None),
+        };
+        let init = Command::Init { title: "Test".into(), rules, gm: None, game };
         table.perform(init.into()).unwrap();
         table.script(script);
         table
@@ -95,7 +101,7 @@ impl Table {
     fn request(&self, line: &str) -> Result<Request> {
         let (past, mut grammar) = (self.past.borrow(), self.grammar.borrow_mut());
         let rules = rules::of(&past.state);
-        grammar.take_if(|grammar| !std::ptr::eq(grammar.rules(), rules));
+        grammar.take_if(|grammar| !rules::same(grammar.rules(), rules));
         let grammar = grammar.get_or_insert_with(|| Grammar::new(Ok(rules), Manner::default()));
         let Plan::Act(make) = grammar.parse(&command_words(line)?)?.plan(rules)? else {
             panic!("{line} is not a command of play");

@@ -4,16 +4,16 @@ use crate::app::files::new_path;
 use crate::engine::decide::Command;
 use crate::engine::dice::key::Seed;
 use crate::engine::rules;
-use crate::error::{Result, refuse};
-use crate::text::clean_name;
+use crate::error::{Error, Result, refuse};
+use crate::text::{clean_name, comma_list};
 
 /// Start a campaign, in a new file
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook init \"The Salt Road\" --rules serpentine --gm Mira")]
 pub struct Init {
     title: String,
-    /// The game; generic gives any game dice, pools and pages
-    #[arg(long, default_value = "generic", ignore_case = true, value_parser = rules::ALL.map(|rules| rules.name()))]
+    /// serpentine, dragonquest, d20, percentile or a game's FILE.toml; generic gives any game dice, pools and pages
+    #[arg(long, default_value = "generic", value_parser = game_or_file)]
     rules: String,
     /// The game master's name
     #[arg(long, value_name = "NAME")]
@@ -21,6 +21,18 @@ pub struct Init {
     /// Fix the dice from these words, for demos and tests; whoever guesses them can foresee every roll
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
+}
+
+fn game_or_file(typed: &str) -> Result<String> {
+    let built_in = rules::ALL.map(|rules| rules.name());
+    let names = built_in.into_iter().chain(rules::file::SHIPPED.map(|game| game.0));
+    if typed.contains(['.', '/', '\\'])
+        || names.clone().any(|name| name.eq_ignore_ascii_case(typed))
+    {
+        return Ok(typed.into());
+    }
+    let hint = format!("choose from {}, or give a file such as our-game.toml", comma_list(names));
+    Err(Error::new("there is no such game").hint(hint))
 }
 
 pub fn seed(text: Option<&str>) -> Result<Seed> {
@@ -48,7 +60,13 @@ impl Init {
             (clean_name(&self.title)?, self.gm.as_deref().map(clean_name).transpose()?);
         let seed = seed(self.seed.as_deref().filter(|_| !dry_run))?;
         let path = new_path(call, &title);
-        let command = Command::Init { title, rules: self.rules.to_lowercase().into(), gm };
+        let (rules, game) = match rules::named(&self.rules.to_lowercase()) {
+            Ok(built_in) => (built_in.name().into(), None),
+            Err(_) => {
+                super::rule::read_game(call, &self.rules).map(|(name, text)| (name, Some(text)))?
+            }
+        };
+        let command = Command::Init { title, rules, gm, game };
         call.create(&path, !dry_run, |call| {
             call.app.writer()?.give_seed(seed)?;
             call.perform(Box::new(|_| Ok(command.into())))?;

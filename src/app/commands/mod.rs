@@ -106,7 +106,7 @@ commands! {
     #[command(subcommand)] "player" => Player(player::Player), SettingUp, Who::PlayersOnly(&["list"]);
     #[command(subcommand)] "character" => Character(character::Character), SettingUp, Who::PlayersOnly(&["show"]);
     #[command(subcommand)] "foe" => Foe(foe::Foe), SettingUp, Who::Gm;
-    #[command(subcommand)] "rule" => Rule(rule::Rule), SettingUp, Who::PlayersOnly(&["list"]);
+    #[command(subcommand)] "rule" => Rule(rule::Rule), SettingUp, Who::PlayersOnly(&["list", "print"]);
     "house-rule" => HouseRule(house_rule::HouseRule), SettingUp, Who::Gm;
     #[command(subcommand)] "night" => Night(night::Night), Nights, Who::Gm;
     "attend" => Attend(attend::Attend), Nights, Who::Gm;

@@ -1,15 +1,17 @@
 use crate::app::Plan;
 use crate::app::scope::Scope;
-use crate::engine::decide::Command;
 use crate::engine::decide::Request;
+use crate::engine::decide::{Command, Goal};
 use crate::engine::event::Actor;
+use crate::engine::rules::sheet_dice;
 use crate::error::Result;
-use crate::text::{clean_optional, clean_text};
+use crate::text::{clean_optional, clean_text, number};
 
 /// Roll dice
 ///
 /// Takes 2d6+3, d%, 4dF, D+4, + - * / and brackets; kh, kl, dh and dl to keep or drop; ! to
 /// explode; ro1 and rr1 to reroll; cs>=8 to count successes; and labels, as in 1d8[fire].
+/// A name, as in d20+str, is read from the sheet of the character that --by names.
 #[derive(clap::Args)]
 #[command(
     visible_alias = "r",
@@ -21,6 +23,12 @@ pub struct Roll {
     /// What it is for
     #[arg(long = "for", short = 'f', value_name = "TEXT")]
     reason: Option<String>,
+    /// It succeeds on this or more
+    #[arg(long, short, value_name = "N", value_parser = number)]
+    vs: Option<i32>,
+    /// It succeeds on this or less
+    #[arg(long, short, value_name = "N", value_parser = number, conflicts_with = "vs")]
+    under: Option<i32>,
     #[command(flatten)]
     maker: Maker,
 }
@@ -53,7 +61,17 @@ impl Roll {
         )?;
         let reason = clean_optional(self.reason)?;
         Plan::act(move |scope| {
-            self.maker.request(scope, |by| Command::Roll { expression, by, reason })
+            // A secret is checked when it is revealed, and the sheet may have changed by then.
+            let expression = match self.maker.secret {
+                true => sheet_dice::spelt_out(
+                    &scope.state,
+                    &expression,
+                    scope.by(self.maker.by.as_deref())?,
+                )?,
+                false => expression,
+            };
+            let goal = Goal { vs: self.vs, under: self.under };
+            self.maker.request(scope, |by| Command::Roll { expression, by, reason, goal })
         })
     }
 }

@@ -62,7 +62,7 @@ impl FigureView {
 
 /// What the rules remember of a figure. They would misread a foe whose sheet is hidden.
 pub fn remarks(state: &State, figure: &Figure) -> Vec<String> {
-    if figure.foe && figure.sheet.is_empty() {
+    if figure.foe && figure.sheet.is_empty() && figure.pools.is_empty() {
         Vec::new()
     } else {
         rules::of(state).remarks(state, figure)

@@ -5,6 +5,7 @@ use crate::cli::console::Layout;
 use crate::cli::held::{Held, Part};
 use crate::cli::progress;
 use crate::cli::shell::Shell;
+use crate::engine::rules;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{decode, words::command_words};
 use clap::FromArgMatches;
@@ -127,15 +128,22 @@ impl<'a> Script<'a> {
         to: SyncSender<Part>,
     ) -> Result<()> {
         let progress = progress::bar("Running", self.text.lines().count() as u64, 5_000);
-        for batch in parsed {
-            for (place, line) in batch {
-                progress.set_position(place.0 as u64);
-                line.and_then(|line| line.map_or(Ok(()), |line| call.carry_out(line)))
-                    .map_err(|error| located(error, self.name, place))?;
-                // If the other thread has failed, it says why.
-                if call.said() > 4 * BATCH_BYTES && to.send(take_part(call)).is_err() {
-                    return Ok(());
-                }
+        let (game, mut ahead) = (call.app.grammar().rules(), parsed.into_iter().flatten());
+        let mut here: Option<std::iter::Skip<std::iter::Enumerate<std::str::Lines<'_>>>> = None;
+        while let Some((place, line)) = match &mut here {
+            Some(lines) => lines.next().map(|line| (line, parse(call.app.grammar(), line.1))),
+            None => ahead.next(),
+        } {
+            progress.set_position(place.0 as u64);
+            line.and_then(|line| line.map_or(Ok(()), |line| call.carry_out(line)))
+                .map_err(|error| located(error, self.name, place))?;
+            // Another game has other words, so what was parsed ahead will not do.
+            if here.is_none() && !rules::same(game, call.app.grammar().rules()) {
+                here = Some(self.text.lines().enumerate().skip(place.0 + 1));
+            }
+            // If the other thread has failed, it says why.
+            if call.said() > 4 * BATCH_BYTES && to.send(take_part(call)).is_err() {
+                return Ok(());
             }
         }
         let _ = to.send(take_part(call));

@@ -19,6 +19,9 @@ pub enum Command {
         title: String,
         rules: Word,
         gm: Option<String>,
+        /// The text of a game's file.
+        #[serde(default, skip_serializing_if = "is_default")]
+        game: Option<String>,
     },
     About {
         fields: Vec<Pair>,
@@ -26,6 +29,10 @@ pub enum Command {
     RuleSet {
         option: Word,
         value: Word,
+        why: Option<String>,
+    },
+    RuleLoad {
+        game: String,
         why: Option<String>,
     },
     HouseRule {
@@ -101,6 +108,8 @@ pub enum Command {
         by: Actor,
         #[serde(default, skip_serializing_if = "is_default")]
         reason: Option<String>,
+        #[serde(flatten)]
+        goal: Goal,
     },
     Note {
         text: String,
@@ -204,6 +213,23 @@ pub enum Command {
         instead: Option<Box<Instead>>,
     },
     Game(Move),
+}
+
+/// What a roll must come to, if anything.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Goal {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vs: Option<i32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub under: Option<i32>,
+}
+
+impl Goal {
+    pub fn result(self, total: i64) -> Option<Word> {
+        let reached = self.vs.map(|least| total >= least.into());
+        let is_met = reached.or(self.under.map(|most| total <= most.into()))?;
+        Some(if is_met { "success" } else { "failure" }.into())
+    }
 }
 
 /// A new player, or one who is coming back if the id is in use.
@@ -351,7 +377,7 @@ impl Command {
             || matches!(self, Adjust(_) | Condition { .. } | Scene { .. } | AdventureEnd {})
             || matches!(self, TokenAward { .. } | TokenWithdraw { .. } | TokenTake { .. })
             || matches!(self, CharacterAdd { .. } | CharacterSet { .. } | CharacterRetire { .. })
-            || matches!(self, FoeAdd { .. } | FoeRemove { .. })
+            || matches!(self, FoeAdd { .. } | FoeRemove { .. } | RuleLoad { .. })
             || matches!(self, FightStart(_) | FightJoin { .. } | FightLeave { .. } | FightEnd {})
     }
 

@@ -21,7 +21,7 @@ pub use retrial::{Instead, Trial, Tried, same_story};
 pub use writing::{Give, holder_name};
 
 use crate::engine::event::{Event, Rekeyed};
-use crate::engine::rules::{Circumstances, Draft};
+use crate::engine::rules::{self, Circumstances, Draft};
 use crate::engine::state::State;
 use crate::error::Result;
 
@@ -41,7 +41,10 @@ pub fn decide(
     let mut draft = Draft::new(state, circumstances);
     let d = &mut draft;
     match command {
-        Command::Init { title, rules, gm } => setup::init(d, title, rules, gm.as_ref()),
+        Command::Init { title, rules, gm, game } => {
+            setup::init(d, title, rules, gm.as_ref(), game.as_deref())
+        }
+        Command::RuleLoad { game, why } => rules::file::define(d, game, why.as_ref()),
         Command::About { fields } => setup::about(d, fields),
         Command::RuleSet { option, value, why } => setup::set_rule(d, option, value, why.as_ref()),
         Command::HouseRule { title, text } => setup::house_rule(d, title, text),
@@ -64,7 +67,9 @@ pub fn decide(
         Command::Attend(attend) => nights::attend(d, attend),
         Command::Rsvp { name, answer, night } => nights::answer(d, *name, *night, *answer),
         Command::Import(import) => nights::import(d, import),
-        Command::Roll { expression, by, reason } => play::roll(d, expression, *by, reason.as_ref()),
+        Command::Roll { expression, by, reason, goal } => {
+            play::roll(d, expression, *by, reason.as_ref(), *goal)
+        }
         Command::Note { text, by, night } => {
             writing::recall(d, *night).and_then(|()| play::note(d, text, *by))
         }

@@ -1,7 +1,7 @@
 //! The commands of play that every game has: rolls, notes, pools, tokens and conditions.
 
-use super::{Adjust, Toggle};
-use crate::engine::dice::{DiceNeeded, notation, roller};
+use super::{Adjust, Goal, Toggle};
+use crate::engine::dice::{DiceNeeded, roller};
 use crate::engine::event::*;
 use crate::engine::rules::{self, Draft, turns};
 use crate::error::{Result, refuse};
@@ -13,8 +13,9 @@ pub fn roll(
     expression: &str,
     by: Actor,
     reason: Option<&String>,
+    goal: Goal,
 ) -> Result<()> {
-    let parsed = notation::parse(expression)?;
+    let parsed = rules::sheet_dice::parse(&draft.state, expression, by)?;
     let figure = by.figure.and_then(|id| draft.state.get(id)).map(|figure| &figure.name);
     let player = by.player.and_then(|id| draft.state.player(id).ok()).map(|player| &player.name);
     let roller: Word = figure.or(player).cloned().unwrap_or_default();
@@ -22,7 +23,8 @@ pub fn roll(
         draft.throw(&DiceNeeded { by, roller: &roller, ..want })
     })?;
     let (expression, working) = (expression.into(), total.working);
-    draft.emit(Totalled { expression, working, total: total.value, by, reason: reason.cloned() });
+    let (total, vs, result) = (total.value, goal.vs.or(goal.under), goal.result(total.value));
+    draft.emit(Totalled { expression, working, total, by, reason: reason.cloned(), vs, result });
     Ok(())
 }
 

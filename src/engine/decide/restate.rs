@@ -1,7 +1,7 @@
 //! The events that bring today's table to that of another version.
 
 use crate::engine::event::*;
-use crate::engine::rules::{Draft, options};
+use crate::engine::rules::{Draft, file, options};
 use crate::engine::state::{Fight, Figure, State};
 use crate::error::{Result, refuse};
 use crate::text::Word;
@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 const WHY: &str = "the ruling";
 
 pub fn table(draft: &mut Draft<'_>, other: &State) -> Result<()> {
+    game(draft, other)?;
     campaign(draft, other);
     let today = draft.state.clone();
     for gone in today.at_table().filter(|figure| other.get(figure.id).is_none()) {
@@ -42,6 +43,18 @@ pub fn table(draft: &mut Draft<'_>, other: &State) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn game(draft: &mut Draft<'_>, other: &State) -> Result<()> {
+    match &other.campaign.game {
+        wanted if *wanted == draft.state.campaign.game => Ok(()),
+        Some(wanted) => {
+            file::put_in_force(draft, &wanted.text, Some(&"by a ruling".into())).map(drop)
+        }
+        None => {
+            refuse!("a ruling cannot bring the generic rules back"; "use `rollbook undo --from N`, or load another file")
+        }
+    }
 }
 
 fn campaign(draft: &mut Draft<'_>, other: &State) {

@@ -6,13 +6,21 @@ use crate::error::{Result, refuse};
 use crate::limits;
 use crate::text::{self, Word};
 
-pub fn init(draft: &mut Draft<'_>, title: &str, rules: &Word, gm: Option<&String>) -> Result<()> {
+pub fn init(
+    draft: &mut Draft<'_>,
+    title: &str,
+    rules: &Word,
+    gm: Option<&String>,
+    game: Option<&str>,
+) -> Result<()> {
     if !draft.state.campaign.title.is_empty() {
         refuse!("this log already holds a campaign"; "start another in a folder of its own");
     }
-    rules::named(rules)?;
+    if game.map_or_else(|| rules::named(rules), rules::file::rules)?.name() != rules {
+        refuse!("that game is not called {rules}"; "start the campaign again");
+    }
     draft.emit(CampaignStarted { title: title.into(), rules: rules.clone(), gm: gm.cloned() });
-    Ok(())
+    game.map_or(Ok(()), |game| rules::file::define(draft, game, None))
 }
 
 pub fn about(draft: &mut Draft<'_>, fields: &[sheet::Pair]) -> Result<()> {

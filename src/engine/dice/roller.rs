@@ -135,7 +135,7 @@ fn apply_trim(dice: &mut [Die], trim: &Trim) {
     }
 }
 
-fn apply(left: i64, operator: char, right: i64) -> Result<i64> {
+pub fn apply(left: i64, operator: char, right: i64) -> Result<i64> {
     let value = match operator {
         '+' => left.checked_add(right),
         '-' => left.checked_sub(right),

@@ -76,6 +76,17 @@ body! {
     /// The table defined something of its own for the rules to use, such as a weapon.
     Defined { what: Word, name: Word, entries: Vec<Entry> }
 
+    /// From here on the game is this TOML text.
+    GameDefined {
+        name: Word,
+        text: String,
+        /// The parts that differ from the text before, such as "moves.attack".
+        #[serde(default, skip_serializing_if = "is_default")]
+        changed: Vec<Word>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        why: Option<String>,
+    }
+
     /// These actions no longer stand.
     Undone {
         actions: Vec<u64>,
@@ -100,4 +111,17 @@ body! {
 
     /// The GM's word on an action. It changes no figure by itself.
     Ruled { action: u64, verdict: Verdict, text: String }
+}
+
+impl GameDefined {
+    /// "the game's file changes in moves.attack".
+    pub fn change(&self) -> String {
+        match &self.changed[..] {
+            [] => format!("the game's file is now {}", self.name),
+            parts if parts.len() > 8 => {
+                format!("the game's file is now {}, changed in {} parts", self.name, parts.len())
+            }
+            parts => format!("the game's file changes in {}", crate::text::and_list(parts)),
+        }
+    }
 }

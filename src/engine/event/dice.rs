@@ -67,6 +67,12 @@ body! {
         by: Actor,
         #[serde(default, rename = "for", skip_serializing_if = "is_default")]
         reason: Option<String>,
+        /// The number to reach, or to stay within.
+        #[serde(default, skip_serializing_if = "is_default")]
+        vs: Option<i32>,
+        /// With `vs`: "success" or "failure".
+        #[serde(default, skip_serializing_if = "is_default")]
+        result: Option<Word>,
     }
 
     /// A secret roll or note: hex of SHA-256(nonce || payload).

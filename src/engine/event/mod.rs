@@ -81,6 +81,7 @@ kinds! {
     "rule_changed" => RuleChanged,
     "house_rule_written" => HouseRuleWritten,
     "defined" => Defined,
+    "game_defined" => GameDefined,
     "undone" => Undone,
     "overridden" => Overridden,
     "disputed" => Disputed,

@@ -19,6 +19,10 @@ impl RuleSet for Generic {
         "generic rules"
     }
 
+    fn gives_way_to_a_file(&self) -> bool {
+        true
+    }
+
     fn field(&self, key: &str, _foe: bool, state: &State) -> Result<Field> {
         // "hitpoints" must not become a second pool beside "hit-points".
         let mut pools = state.all_figures().flat_map(|figure| &figure.pools);

@@ -3,16 +3,18 @@
 pub mod described;
 mod draft;
 pub mod dragonquest;
+pub mod file;
 mod generic;
 pub mod options;
 pub mod resolve;
 pub mod serpentine;
 pub mod sheet;
+pub mod sheet_dice;
 pub mod turns;
 
 pub use draft::{Circumstances, Draft};
 
-use crate::engine::event::{FigureId, Resolved, Sum};
+use crate::engine::event::{FigureId, Resolved, Sum, Value};
 use crate::engine::state::{Figure, State};
 use crate::error::{Error, Result, refuse};
 use crate::text::{Word, capitalised};
@@ -52,6 +54,7 @@ macro_rules! games {
 games! {
     Serpentine: serpentine, Serpentine;
     Dragonquest: dragonquest, DragonQuest;
+    File: file;
 }
 
 /// A roll that a figure must make before its next turn.
@@ -64,6 +67,7 @@ pub struct Owed {
     pub roll: Move,
 }
 
+/// A built-in game.
 pub fn named(name: &str) -> Result<&'static dyn RuleSet> {
     let rules = ALL.into_iter().find(|rules| rules.name() == name);
     rules.ok_or_else(|| Error::newer(format_args!("it is played under the rules \"{name}\"")))
@@ -71,7 +75,16 @@ pub fn named(name: &str) -> Result<&'static dyn RuleSet> {
 
 /// The rules of a campaign. Loading a log has already refused any that are unknown.
 pub fn of(state: &State) -> &'static dyn RuleSet {
-    named(&state.campaign.rules).unwrap_or(ALL[0])
+    let rules = match &state.campaign.game {
+        Some(definition) => definition.rules(),
+        None => named(&state.campaign.rules).ok(),
+    };
+    rules.unwrap_or(ALL[0])
+}
+
+/// Whether two are one game, in one version.
+pub fn same(one: &dyn RuleSet, other: &dyn RuleSet) -> bool {
+    std::ptr::addr_eq(one, other) && one.name() == other.name()
 }
 
 /// What a game adds to dice, pools and pages. The defaults are the generic rules.
@@ -80,6 +93,11 @@ pub trait RuleSet: Sync {
     fn name(&self) -> &'static str;
 
     fn title(&self) -> &'static str;
+
+    /// Whether `rule load` can put a game from a file in its place.
+    fn gives_way_to_a_file(&self) -> bool {
+        false
+    }
 
     fn options(&self) -> &'static [RuleOption] {
         &[]
@@ -175,6 +193,11 @@ pub trait RuleSet: Sync {
         _lines: &[Line],
     ) -> Result<()> {
         Ok(())
+    }
+
+    /// For `roll d20+str`: a value that the rules work out, where the sheet has no such line.
+    fn reading(&self, _state: &State, _figure: &Figure, _name: &str) -> Option<Result<Value>> {
+        None
     }
 
     /// Reads a sheet as people paste it from the game's books and forums.

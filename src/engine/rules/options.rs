@@ -66,7 +66,7 @@ pub fn value<'a>(state: &'a State, name: &str) -> &'a str {
 pub fn find(state: &State, option: &str, value: &str) -> Result<(&'static str, &'static str)> {
     let options = super::of(state).options();
     if options.is_empty() {
-        refuse!("the generic rules have no options"; "write a rule in prose with `rollbook house-rule TITLE TEXT`");
+        refuse!("there are no options under {}", super::of(state).title(); "write a rule in prose with `rollbook house-rule TITLE TEXT`");
     }
     let known: Vec<(&str, usize)> = options.iter().map(|option| option.name).zip(0..).collect();
     let option = &options[names::find("rule option", option, &known)?];

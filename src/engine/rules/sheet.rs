@@ -24,7 +24,10 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// Whatever this reads.
     Read(fn(&str) -> Result<Value>),
+    ReadBy(Box<Reader>),
 }
+
+type Reader = dyn Fn(&str) -> Result<Value>;
 
 pub const ANY: Kind = Kind::Number(-limits::NUMBER..=limits::NUMBER);
 pub const NOT_NEGATIVE: Kind = Kind::Number(0..=limits::NUMBER);
@@ -160,6 +163,7 @@ fn read_value(
         (Kind::Number(range), _) => within(typed, range).map(Value::Number),
         (Kind::Choice(choices), _) => choice(choices),
         (Kind::Read(read), _) => read(typed),
+        (Kind::ReadBy(read), _) => read(typed),
     }
 }
 
@@ -243,5 +247,14 @@ pub fn pairs(state: &State, figure: &Figure) -> Vec<Pair> {
         };
         (entry.key.to_string(), value)
     };
-    figure.sheet.iter().map(pair).collect()
+    // A game's file may rate a pool by a formula, and then only a loss is worth writing down.
+    let rated = |name: &Word| {
+        state.campaign.game.is_some()
+            && read_line(state, &(name.to_string(), String::new()), figure.foe).is_ok()
+    };
+    let hurt = figure.pools.iter().filter(|pool| pool.now != pool.full);
+    let unwritten = hurt.filter(|pool| figure.entry(&pool.name).is_none() && rated(&pool.name));
+    let unwritten =
+        unwritten.map(|pool| (pool.name.to_string(), format!("{}/{}", pool.now, pool.full)));
+    figure.sheet.iter().map(pair).chain(unwritten).collect()
 }

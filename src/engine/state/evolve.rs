@@ -2,6 +2,7 @@
 
 use super::{Counters, Fight, Figure, OpenNight, Player, Pool, State, Stint};
 use crate::engine::event::{Entry, Event, FigureId, PlayerId};
+use crate::engine::rules::file::Definition;
 use crate::text::Word;
 use std::sync::Arc;
 
@@ -64,6 +65,10 @@ impl State {
             }
             Event::RuleChanged(e) => {
                 Arc::make_mut(&mut self.campaign).options.insert(e.option.clone(), e.value.clone());
+            }
+            Event::GameDefined(e) => {
+                let campaign = Arc::make_mut(&mut self.campaign);
+                (campaign.rules, campaign.game) = (e.name.clone(), Some(Definition::new(&e.text)));
             }
             Event::Defined(e) => {
                 let definitions = &mut Arc::make_mut(&mut self.campaign).definitions;

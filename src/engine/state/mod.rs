@@ -15,6 +15,7 @@ pub use holdings::Holdings;
 pub use record::Record;
 
 use crate::engine::event::{Defined, FigureId, Initiative, PlayerId};
+use crate::engine::rules::file::Definition;
 use crate::text::{Word, dates::Date};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -50,6 +51,8 @@ pub struct Counters {
 pub struct Campaign {
     pub title: String,
     pub rules: Word,
+    /// For a game from a file.
+    pub game: Option<Definition>,
     pub gm: Option<String>,
     pub about: Vec<(Word, String)>,
     /// Only the options that have been set.

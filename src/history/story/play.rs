@@ -26,8 +26,12 @@ impl<'a> Narrator<'a> {
             Event::Totalled(e) => {
                 let reason =
                     e.reason.as_ref().map(|reason| format!(" for {reason}")).unwrap_or_default();
+                let judged = e.vs.zip(e.result.as_ref());
+                let judged = judged
+                    .map(|(vs, result)| format!(", a {result} against {vs}"))
+                    .unwrap_or_default();
                 self.say(format!(
-                    "{} rolls {}{reason}: {}",
+                    "{} rolls {}{reason}: {}{judged}",
                     cast.actor(e.by),
                     e.expression,
                     e.total

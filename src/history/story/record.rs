@@ -236,6 +236,11 @@ impl Narrator<'_> {
                 ));
             }
             Event::HouseRuleWritten(e) => self.say(format!("House rule, {}: {}", e.title, e.text)),
+            Event::GameDefined(e)
+                if !self.has(|event| matches!(event, Event::CampaignStarted(_))) =>
+            {
+                self.say(format!("{}{}", capitalised(&e.change()), colon(e.why.as_ref())));
+            }
             Event::Defined(e) => {
                 self.say(format!("The {} {} is defined: {}", e.what, e.name, entries(&e.entries)))
             }

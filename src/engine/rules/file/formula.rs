@@ -1,0 +1,287 @@
+//! Formulas: dice notation, with names, comparisons and a few functions. True is 1 and false is 0.
+
+use super::scope::{Name, Scope};
+use crate::engine::dice::notation::{self, Expr, Group};
+use crate::engine::rules::sheet_dice::is_dice;
+use crate::error::{Error, Result, refuse};
+use crate::limits;
+use crate::text::{self, Word};
+
+pub struct Formula {
+    pub text: Word,
+    pub node: Node,
+}
+
+pub enum Node {
+    Number(i64),
+    /// With how many, for `(rank)d6`.
+    Dice(Box<Group>, Option<Box<Formula>>),
+    Name {
+        name: Name,
+        of_target: bool,
+        given: Vec<Formula>,
+    },
+    Labelled(Box<Formula>, Word),
+    /// Each part with the operator before it, all of one precedence. The first has `Add`.
+    Chain(Vec<(Operator, Formula)>),
+    Call(Function, Vec<Formula>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operator {
+    Or,
+    And,
+    Compare(&'static [std::cmp::Ordering]),
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Function {
+    If,
+    Min,
+    Max,
+    Abs,
+    Remainder,
+    Twice,
+    Not,
+}
+
+/// From the loosest to the tightest.
+const OPERATORS: [&[(&str, Operator)]; 5] = {
+    use Operator::*;
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    [
+        &[("or", Or)],
+        &[("and", And)],
+        &[
+            (">=", Compare(&[Greater, Equal])),
+            ("<=", Compare(&[Less, Equal])),
+            ("!=", Compare(&[Less, Greater])),
+            ("==", Compare(&[Equal])),
+            (">", Compare(&[Greater])),
+            ("<", Compare(&[Less])),
+            ("=", Compare(&[Equal])),
+        ],
+        &[("+", Add), ("-", Subtract)],
+        &[("*", Multiply), ("/", Divide)],
+    ]
+};
+const COMPARISON: usize = 2;
+
+pub fn number(number: i64) -> Formula {
+    Formula { text: number.to_string().into(), node: Node::Number(number) }
+}
+
+pub fn parse(text: &str, scope: &Scope) -> Result<Formula> {
+    if text.chars().nth(limits::EXPRESSION_CHARS).is_some() {
+        refuse!("the formula is over the limit of 1,000 characters"; "give a part of it a name of its own");
+    }
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text =
+        text.replace(['−', '–'], "-").replace('×', "*").replace('≥', ">=").replace('≤', "<=");
+    let mut parser = Parser { rest: &text, scope, depth: 0 };
+    let formula = parser.chain(0)?;
+    match parser.rest.trim_start() {
+        "" => Ok(formula),
+        _ => Err(parser.fault("an operator, such as + or >=,")),
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    scope: &'a Scope,
+    depth: usize,
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || "-_.".contains(c)
+}
+
+impl<'a> Parser<'a> {
+    fn fault(&self, wanted: &str) -> Error {
+        let place = match self.rest.trim() {
+            "" => "at the end of the formula".into(),
+            rest => format!("before \"{}\"", text::excerpt(rest, 20)),
+        };
+        Error::new(format!("{wanted} is wanted {place}"))
+            .hint("write formulas such as 2d6 + str, roll >= 10 and max(1, hp / 2)")
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let is_word = token.starts_with(char::is_alphabetic);
+        let rest = self.rest.trim_start().strip_prefix(token);
+        let rest = rest.filter(|rest| !(is_word && rest.starts_with(is_in_word)));
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.rest) = self.rest.split_at(length);
+        taken
+    }
+
+    fn since(&self, start: &str, node: Node) -> Formula {
+        Formula { text: start[..start.len() - self.rest.len()].trim().into(), node }
+    }
+
+    fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Result<Formula>) -> Result<Formula> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            refuse!("the formula is over the limit of 32 for nesting"; "use fewer brackets");
+        }
+        let formula = inner(self);
+        self.depth -= 1;
+        formula
+    }
+
+    fn chain(&mut self, level: usize) -> Result<Formula> {
+        let start = self.rest;
+        let Some(operators) = OPERATORS.get(level) else { return self.signed() };
+        if level == COMPARISON && self.eat("not") {
+            let inner = self.nested(|parser| parser.chain(level))?;
+            return Ok(self.since(start, Node::Call(Function::Not, vec![inner])));
+        }
+        let mut parts = vec![(Operator::Add, self.chain(level + 1)?)];
+        while let Some(&(_, operator)) = operators.iter().find(|(token, _)| self.eat(token)) {
+            parts.push((operator, self.chain(level + 1)?));
+        }
+        match parts.len() {
+            1 => Ok(parts.remove(0).1),
+            3.. if level == COMPARISON => {
+                refuse!("one comparison cannot follow another"; "write roll >= 7 and roll <= 9")
+            }
+            _ => Ok(self.since(start, Node::Chain(parts))),
+        }
+    }
+
+    fn signed(&mut self) -> Result<Formula> {
+        let start = self.rest;
+        if self.eat("+") {
+            return self.nested(Self::signed);
+        } else if self.eat("-") {
+            let inner = self.nested(Self::signed)?;
+            return Ok(self.since(start, Node::Chain(vec![(Operator::Subtract, inner)])));
+        }
+        let atom = self.atom()?;
+        if !self.eat("[") {
+            return Ok(atom);
+        }
+        let label = self.take(self.rest.find(']').unwrap_or(self.rest.len())).trim();
+        self.close("]")?;
+        Ok(self.since(start, Node::Labelled(Box::new(atom), label.into())))
+    }
+
+    fn close(&mut self, bracket: &str) -> Result<()> {
+        if self.eat(bracket) { Ok(()) } else { Err(self.fault(&format!("a {bracket}"))) }
+    }
+
+    fn atom(&mut self) -> Result<Formula> {
+        self.rest = self.rest.trim_start();
+        let start = self.rest;
+        let node = if self.eat("(") {
+            let inner = self.nested(|parser| parser.chain(0))?;
+            self.close(")")?;
+            if !(self.rest.starts_with(['d', 'D']) && is_dice(self.rest)) {
+                return Ok(inner);
+            }
+            Node::Dice(self.dice()?, Some(Box::new(inner)))
+        } else if is_dice(start) {
+            Node::Dice(self.dice()?, None)
+        } else if start.starts_with(|c: char| c.is_ascii_digit()) {
+            let end = start.find(|c: char| !c.is_alphanumeric() && c != '.');
+            Node::Number(text::number(self.take(end.unwrap_or(start.len())))?.into())
+        } else if start.starts_with(char::is_alphabetic) {
+            self.named()?
+        } else {
+            return Err(self.fault("a number, a die or a name"));
+        };
+        Ok(self.since(start, node))
+    }
+
+    /// Finds where the dice end, and leaves their meaning to the notation.
+    fn dice(&mut self) -> Result<Box<Group>> {
+        let ends = |&(at, c): &(usize, char)| match c {
+            '<' | '>' | '=' => {
+                let before = self.rest[..at].trim_end_matches(['<', '>']).to_lowercase();
+                !["cs", "ro", "rr"].iter().any(|modifier| before.ends_with(modifier))
+            }
+            '!' => self.rest[at..].starts_with("!="),
+            c => !c.is_alphanumeric() && c != '%',
+        };
+        let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
+        match notation::parse(self.take(end))? {
+            Expr::Dice(group) => Ok(Box::new(group)),
+            _ => Err(self.fault("an operator, such as +,")),
+        }
+    }
+
+    fn named(&mut self) -> Result<Node> {
+        let run = &self.rest[..self.rest.find(|c| !is_in_word(c)).unwrap_or(self.rest.len())];
+        if let Some(call) = self.function(run)? {
+            return Ok(call);
+        }
+        let of_target = run.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("target."));
+        if of_target && !self.scope.has_target {
+            refuse!("there is no target here"; "name it only in a move whose words include target or targets, and not in shared or first");
+        }
+        let run = &run[self.take(if of_target { 7 } else { 0 }).len()..];
+        // A hyphen is part of a name if that makes a known one, and otherwise a minus.
+        let ends = [run.len()].into_iter().chain(run.rmatch_indices('-').map(|(at, _)| at));
+        let mut words = ends.map(|end| run[..end].trim_end_matches('-'));
+        let found = words.find_map(|word| Some((word, self.scope.get(word)?.clone())));
+        let (word, name) = found.ok_or_else(|| self.scope.unknown(run))?;
+        self.take(word.len());
+        if of_target && !name.is_of_a_figure() {
+            refuse!("{word} is not on a sheet, so the target has none"; "leave out \"target.\"");
+        }
+        let (given, wanted) = (self.given()?, if let Name::Derived(_, n) = name { n } else { 0 });
+        if given.len() != wanted {
+            refuse!("{word} takes {}, and is given {}", text::count(wanted, "value"), given.len(); "put them in brackets after it, with commas between");
+        }
+        Ok(Node::Name { name, of_target, given })
+    }
+
+    fn function(&mut self, run: &str) -> Result<Option<Node>> {
+        let (function, fits, usage): (_, fn(usize) -> bool, _) = match &*run.to_lowercase() {
+            "if" => (Function::If, |n| n >= 3 && n % 2 == 1, "if(TEST, THEN, ..., OTHERWISE)"),
+            "min" => (Function::Min, |n| n >= 2, "min(A, B, ...)"),
+            "max" => (Function::Max, |n| n >= 2, "max(A, B, ...)"),
+            "abs" => (Function::Abs, |n| n == 1, "abs(A)"),
+            "remainder" => (Function::Remainder, |n| n == 2, "remainder(A, B)"),
+            "twice" => (Function::Twice, |n| n == 1, "twice(DICE)"),
+            _ => return Ok(None),
+        };
+        self.take(run.len());
+        let given = self.given()?;
+        if !fits(given.len()) {
+            refuse!("{run} cannot take {}", text::count(given.len(), "value"); "write {usage}");
+        }
+        Ok(Some(Node::Call(function, given)))
+    }
+
+    /// The values in brackets after a name, if there are any.
+    fn given(&mut self) -> Result<Vec<Formula>> {
+        let mut given = Vec::new();
+        while self.eat(if given.is_empty() { "(" } else { "," }) {
+            given.push(self.nested(|parser| parser.chain(0))?);
+        }
+        if given.is_empty() { Ok(given) } else { self.close(")").map(|()| given) }
+    }
+}
+
+impl Formula {
+    /// Whether dice are written in it. Those of the things that it names do not count.
+    pub fn has_dice(&self) -> bool {
+        match &self.node {
+            Node::Number(_) => false,
+            Node::Dice(..) => true,
+            Node::Labelled(inner, _) => inner.has_dice(),
+            Node::Chain(parts) => parts.iter().any(|(_, part)| part.has_dice()),
+            Node::Name { given, .. } | Node::Call(_, given) => given.iter().any(Self::has_dice),
+        }
+    }
+}
