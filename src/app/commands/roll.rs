@@ -9,8 +9,9 @@ use crate::text::{clean_optional, clean_text, number};
 
 /// Roll dice
 ///
-/// Takes 2d6+3, d%, 4dF, D+4, + - * / and brackets; kh, kl, dh and dl to keep or drop; ! to
-/// explode; ro1 and rr1 to reroll; cs>=8 to count successes; and labels, as in 1d8[fire].
+/// Takes 2d6+3, d%, 4dF, D+4, + - * / and brackets; k or kh, kl, dh and dl to keep or drop; ! or
+/// !>=5 to explode; ro1 and rr1 to reroll; cs>=8 to count successes, less df1 for failures; max,
+/// min, floor and ceil; and labels, as in 1d8[fire]. Outside floor and ceil, each / rounds down.
 /// A name, as in d20+str, is read from the sheet of the character that --by names.
 #[derive(clap::Args)]
 #[command(

@@ -16,6 +16,7 @@ pub fn roll(
     goal: Goal,
 ) -> Result<()> {
     let parsed = rules::sheet_dice::parse(&draft.state, expression, by)?;
+    draft.notices.extend(notation::other_readings(&parsed));
     let figure = by.figure.and_then(|id| draft.state.get(id)).map(|figure| &figure.name);
     let player = by.player.and_then(|id| draft.state.player(id).ok()).map(|player| &player.name);
     let roller: Word = figure.or(player).cloned().unwrap_or_default();

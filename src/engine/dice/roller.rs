@@ -1,13 +1,12 @@
 //! Working out a dice expression.
 
-use super::notation::{Expr, Group, Trim, too_many_dice};
+use super::fraction::Fraction;
+use super::notation::{Expr, Function, Group, Trim, too_many_dice};
 use super::{DiceNeeded, Reading};
-use crate::error::{Error, Result, refuse};
+use crate::error::Result;
 use crate::limits;
 use std::fmt::Write;
-
-/// The largest total that every JSON reader holds exactly.
-const LARGEST: i64 = (1 << 53) - 1;
+use std::ops::RangeInclusive;
 
 pub struct Total {
     pub value: i64,
@@ -19,8 +18,8 @@ type Draw<'a> = dyn FnMut(DiceNeeded<'_>) -> Result<Vec<u32>> + 'a;
 
 /// Rolls `expr`, asking `draw` for each batch of dice from left to right.
 pub fn roll(expr: &Expr, purpose: &str, draw: &mut Draw<'_>) -> Result<Total> {
-    let mut roller = Roller { purpose, draw, drawn: 0, working: String::new() };
-    let value = roller.value(expr)?;
+    let mut roller = Roller { purpose, draw, drawn: 0, working: String::new(), is_exact: false };
+    let value = roller.value(expr)?.floor();
     Ok(Total { value, working: roller.working })
 }
 
@@ -29,6 +28,8 @@ struct Roller<'a, 'b> {
     draw: &'a mut Draw<'b>,
     drawn: usize,
     working: String,
+    /// Within `floor` or `ceil`, where a division keeps its fraction.
+    is_exact: bool,
 }
 
 struct Die {
@@ -37,16 +38,17 @@ struct Die {
 }
 
 impl Roller<'_, '_> {
-    fn value(&mut self, expr: &Expr) -> Result<i64> {
+    fn value(&mut self, expr: &Expr) -> Result<Fraction> {
         Ok(match expr {
             Expr::Number(number) => {
                 let _ = write!(self.working, "{number}");
-                *number
+                Fraction::from(*number)
             }
-            Expr::Dice(group) => self.group(group)?,
+            Expr::Dice(group) => self.group(group)?.into(),
+            Expr::Call(function, arguments) => self.call(*function, arguments)?,
             Expr::Negated(inner) => {
                 self.working.push('-');
-                -self.value(inner)?
+                self.value(inner)?.negated()
             }
             Expr::Bracketed(inner) => {
                 self.working.push('(');
@@ -63,10 +65,32 @@ impl Roller<'_, '_> {
                 let mut value = self.value(first)?;
                 for (operator, operand) in rest {
                     let _ = write!(self.working, " {operator} ");
-                    value = apply(value, *operator, self.value(operand)?)?;
+                    value = value.apply(*operator, self.value(operand)?)?;
+                    if !self.is_exact {
+                        value = value.floor().into();
+                    }
                 }
                 value
             }
+        })
+    }
+
+    fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<Fraction> {
+        let (was_exact, mut values) = (self.is_exact, Vec::new());
+        self.is_exact |= matches!(function, Function::Floor | Function::Ceil);
+        self.working.push_str(function.into());
+        for argument in arguments {
+            self.working.push_str(if values.is_empty() { "(" } else { ", " });
+            values.push(self.value(argument)?);
+        }
+        self.working.push(')');
+        self.is_exact = was_exact;
+        let first = values[0];
+        Ok(match function {
+            Function::Max => values.into_iter().max_by(Fraction::compare).unwrap_or(first),
+            Function::Min => values.into_iter().min_by(Fraction::compare).unwrap_or(first),
+            Function::Floor => first.floor().into(),
+            Function::Ceil => (-first.negated().floor()).into(),
         })
     }
 
@@ -76,7 +100,8 @@ impl Roller<'_, '_> {
             return Err(too_many_dice());
         }
         let plain = group.reroll.is_none() && group.successes.is_none() && group.trims.is_empty();
-        let reading = if plain && !group.explodes { Reading::Total } else { Reading::Faces };
+        let reading =
+            if plain && group.explodes.is_none() { Reading::Total } else { Reading::Faces };
         let want = DiceNeeded {
             reading,
             fudge: group.fudge,
@@ -109,8 +134,9 @@ impl Roller<'_, '_> {
         let mut count = group.count;
         while count > 0 {
             let batch = self.batch(group, count)?;
-            let explodes = |die: &&Die| die.counts && die.value == group.value(group.sides);
-            count = if group.explodes { batch.iter().filter(explodes).count() } else { 0 };
+            let explodes =
+                |die: &&Die| die.counts && group.explodes.is_some_and(|least| die.value >= least);
+            count = batch.iter().filter(explodes).count();
             dice.extend(batch);
         }
         group.trims.iter().for_each(|trim| apply_trim(&mut dice, trim));
@@ -120,8 +146,11 @@ impl Roller<'_, '_> {
         });
         let _ = write!(self.working, "{} [{}]", group.text, crate::text::comma_list(shown));
         let values = dice.iter().filter(|die| die.counts).map(|die| die.value);
+        let among = |wanted: &RangeInclusive<i64>| {
+            values.clone().filter(|value| wanted.contains(value)).count() as i64
+        };
         Ok(match &group.successes {
-            Some(wanted) => values.filter(|value| wanted.contains(value)).count() as i64,
+            Some(wanted) => among(wanted) - group.failures.as_ref().map_or(0, among),
             None => values.sum(),
         })
     }
@@ -133,20 +162,6 @@ fn apply_trim(dice: &mut [Die], trim: &Trim) {
     for (place, die) in live.into_iter().enumerate() {
         die.counts = (place < trim.count) == trim.keep;
     }
-}
-
-pub fn apply(left: i64, operator: char, right: i64) -> Result<i64> {
-    let value = match operator {
-        '+' => left.checked_add(right),
-        '-' => left.checked_sub(right),
-        '*' => left.checked_mul(right),
-        _ if right == 0 => refuse!("the roll divides by zero"; "change what follows the /"),
-        _ if right < 0 => Some((-left).div_euclid(-right)),
-        _ => Some(left.div_euclid(right)),
-    };
-    value.filter(|value| (-LARGEST..=LARGEST).contains(value)).ok_or_else(|| {
-        Error::new("the roll's total is too large to keep").hint("use smaller numbers")
-    })
 }
 
 #[cfg(test)]
@@ -191,6 +206,20 @@ mod tests {
             ("2d10cs>8", &[8, 9], 1),
             ("2d10!cs>=8", &[10, 3, 8], 2),
             ("1d8[fire] + 2 [sharp]", &[5], 7),
+            ("4d6k3", &[6, 1, 5, 3], 14),
+            ("max(0,1d6-3)", &[2], 0),
+            ("MAX (0, 1d6-3, 1)", &[6], 3),
+            ("min(d6,d8)+1", &[5, 2], 3),
+            ("1d20+", &[7], 7),
+            ("(1d20 + ) * 2", &[7], 14),
+            ("1d6/2+1d6/2", &[3, 5], 3),
+            ("floor(1d6/2+1d6/2)", &[3, 5], 4),
+            ("ceil(1d6/2)", &[5], 3),
+            ("ceil(-1d6/2)", &[5], -2),
+            ("ceil(max(1/3,1d4/8))+1/2", &[1], 1),
+            ("3d6!>=5", &[5, 4, 6, 1, 5, 2], 23),
+            ("2d6!!", &[6, 2, 3], 11),
+            ("5d10cs>=6df=1", &[6, 10, 1, 5, 7], 2),
             ("D+4", &[10], 14),
             ("d - 1", &[10], 9),
         ];
@@ -207,10 +236,39 @@ mod tests {
 
     #[test]
     fn unclear_spellings_offer_clear_ones() {
-        for (text, offer) in
-            [("4d6k3", "kh3"), ("d6r1", "ro1"), ("5d10>7", "cs>=7"), ("4d6d1", "dl1")]
-        {
+        for (text, offer) in [
+            ("d6r1", "ro1"),
+            ("5d10>7", "cs>=7"),
+            ("4d6d1", "dl1"),
+            ("3d6!>5", "!>=5"),
+            ("3d6!>5", "!>=6"),
+            ("2d8r<3", "rr<=3"),
+            ("2d8r<3", "ro<=2"),
+            ("(1d6,1d8)kh1", "max(1d6,1d8)"),
+            ("{1d6,1d8}kl", "min(1d6,1d8)"),
+            ("{1d6,1d8,1d4}kh2", "keep one of"),
+            ("5d6!!kh3", "only added up"),
+        ] {
             assert!(parse(text).unwrap_err().remedy().unwrap().contains(offer), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_other_rollers_read_otherwise_gets_one_note() {
+        let notes = |text| super::super::notation::other_readings(&parse(text).unwrap());
+        for (text, advice) in [
+            ("1d20cs>19+5", "leave the cs out"),
+            ("2d6ro<2", "write ro<=2"),
+            ("2d6kh1!", "roll 2d6kh1, and add 1d6!"),
+            ("1d6/2+1d6/2", "floor("),
+            ("1d6/2*3", "floor("),
+            ("d66", "1d6*10+1d6"),
+        ] {
+            assert!(matches!(&notes(text)[..], [note] if note.contains(advice)), "{text}");
+        }
+        for text in ["6d10cs>=8", "2d6ro<=2", "2d6ro1", "2d6!kh1", "3*1d6/2+1", "floor(d6/2+d6/2)"]
+        {
+            assert_eq!(notes(text), [""; 0], "{text}");
         }
     }
 
@@ -230,10 +288,26 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        let endless = ["d1!", "d6rr<=6", "d2rr1!"];
-        for bad in ["", "0d6", "d0", "2d", "2d+4", "d6 2", "(d6", "d6)", "d6[a", "d6!!", "d6!5"]
-            .iter()
-            .chain(&endless)
+        let endless = ["d1!", "d6!>=1", "d6rr<5!>=5", "d6rr<=6", "d2rr1!"];
+        for bad in [
+            "",
+            "0d6",
+            "d0",
+            "2d",
+            "2d+4",
+            "d6 2",
+            "(d6",
+            "d6)",
+            "d6[a",
+            "d6!!!",
+            "max(d6)",
+            "floor(1,2)",
+            "+",
+            "d6df1",
+            "d6!5",
+        ]
+        .iter()
+        .chain(&endless)
         {
             assert!(parse(bad).is_err(), "{bad}");
         }

@@ -1,8 +1,13 @@
-//! The dice grammar: `2d6+3`, `4d6kh3`, `8d10!cs>=8`, `D+4`.
+//! The dice grammar: `2d6+3`, `4d6kh3`, `8d10!cs>=8`, `max(0,d6-3)`, `D+4`.
+
+mod elsewhere;
+
+pub use elsewhere::other_readings;
 
 use crate::error::{Error, Result, refuse};
 use crate::limits;
 use std::ops::RangeInclusive;
+use strum::VariantArray;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Expr {
@@ -13,6 +18,17 @@ pub enum Expr {
     Labelled(Box<Expr>, String),
     /// Operators of one precedence, applied left to right. A list keeps the tree shallow.
     Chain(Box<Expr>, Vec<(char, Expr)>),
+    Call(Function, Vec<Expr>),
+}
+
+/// Within `floor` or `ceil`, division keeps its fraction until the end.
+#[derive(Debug, Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Function {
+    Max,
+    Min,
+    Floor,
+    Ceil,
 }
 
 /// Dice of one size. Rerolls come first, then explosions, then keeping, then counting.
@@ -24,9 +40,12 @@ pub struct Group {
     pub sides: u32,
     pub fudge: bool,
     pub reroll: Option<Reroll>,
-    pub explodes: bool,
+    /// The least value that adds another die.
+    pub explodes: Option<i64>,
     pub trims: Vec<Trim>,
     pub successes: Option<RangeInclusive<i64>>,
+    /// Each takes a success away.
+    pub failures: Option<RangeInclusive<i64>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -124,6 +143,11 @@ impl Parser {
         let mut rest = Vec::new();
         while let Some(operator) = self.peek().filter(|&c| operators.contains(c)) {
             self.at += 1;
+            self.skip_spaces();
+            // A sheet with no bonus to fill in leaves its + behind.
+            if operator == '+' && matches!(self.peek(), None | Some(')' | ',')) {
+                break;
+            }
             rest.push((operator, operand(self)?));
         }
         Ok(if rest.is_empty() { first } else { Expr::Chain(Box::new(first), rest) })
@@ -168,6 +192,10 @@ impl Parser {
     }
 
     fn atom(&mut self) -> Result<Expr> {
+        if let Some(&function) = Function::VARIANTS.iter().find(|&&name| self.eat(name.into())) {
+            return self.call(function);
+        }
+        self.refuse_pool()?;
         if self.eat("(") {
             let inner = self.nested(Self::sum)?;
             if !self.eat(")") {
@@ -182,6 +210,29 @@ impl Parser {
             (Some(_), _) => Err(self.fault("this is past the limit of 1,000,000,000", "use less")),
             (None, _) => Err(self.fault("a number or a die is wanted here", USUAL)),
         }
+    }
+
+    fn call(&mut self, function: Function) -> Result<Expr> {
+        let takes_one = matches!(function, Function::Floor | Function::Ceil);
+        let example =
+            if takes_one { "write it as ceil(1d6/2)" } else { "write it as max(0,1d6-3)" };
+        self.skip_spaces();
+        if !self.eat("(") {
+            return Err(self.fault("a bracket is wanted here", example));
+        }
+        let mut arguments = vec![self.nested(Self::sum)?];
+        while !takes_one && self.eat(",") {
+            arguments.push(self.nested(Self::sum)?);
+        }
+        if !takes_one && arguments.len() == 1 && self.peek() == Some(')') {
+            return Err(self.fault(
+                "there is only one thing to choose from",
+                "give two, as in max(0,1d6-3), or keep one die with 2d20kh1",
+            ));
+        } else if !self.eat(")") {
+            return Err(self.fault("a ) is wanted here", example));
+        }
+        Ok(Expr::Call(function, arguments))
     }
 
     fn group(&mut self, start: usize, count: Option<i64>) -> Result<Group> {
@@ -203,6 +254,7 @@ impl Parser {
         self.refuse_unclear()?;
         group.text = self.chars[start..self.at].iter().collect();
         self.check_it_ends(&group)?;
+        self.check_modifiers(&group)?;
         Ok(group)
     }
 
@@ -223,8 +275,13 @@ impl Parser {
     }
 
     fn modifier(&mut self, group: &mut Group) -> Result<bool> {
-        let trims =
-            [("kh", true, true), ("kl", true, false), ("dh", false, true), ("dl", false, false)];
+        let trims = [
+            ("kh", true, true),
+            ("kl", true, false),
+            ("dh", false, true),
+            ("dl", false, false),
+            ("k", true, true),
+        ];
         let repeated = if let Some((_, keep, highest)) = trims.into_iter().find(|t| self.eat(t.0)) {
             let count = usize::try_from(self.number().unwrap_or(1)).unwrap_or(usize::MAX);
             group.trims.push(Trim { keep, highest, count });
@@ -234,8 +291,13 @@ impl Parser {
             group.reroll.replace(Reroll { values, once: word == "ro" }).is_some()
         } else if self.eat("cs") {
             group.successes.replace(self.values("cs")?).is_some()
-        } else if self.eat("!") {
-            std::mem::replace(&mut group.explodes, true)
+        } else if self.eat("df") {
+            group.failures.replace(self.values("df")?).is_some()
+        } else if self.eat("!!") || self.eat("!") {
+            let highest = group.value(group.sides);
+            let least = if self.eat(">=") { *self.values("!>=")?.start() } else { highest };
+            self.refuse_unclear_explosion()?;
+            group.explodes.replace(least).is_some()
         } else {
             return Ok(false);
         };
@@ -249,7 +311,10 @@ impl Parser {
         let test = [">=", "<=", ">", "<", "="].into_iter().find(|test| self.eat(test));
         let sign = if test.is_some() && self.eat("-") { -1 } else { 1 };
         let Some(n) = self.number().map(|n| sign * n.min(limits::TOTAL)) else {
-            let hint = format!("say which faces, as in {word}1, {word}<=2 or {word}>=8");
+            let hint = match word {
+                "!>=" => "say from which face they explode, as in !>=5".into(),
+                _ => format!("say which faces, as in {word}1, {word}<=2 or {word}>=8"),
+            };
             return Err(self.fault("a face is wanted here", hint));
         };
         Ok(match test {
@@ -261,37 +326,16 @@ impl Parser {
         })
     }
 
-    /// Dice rollers disagree about these short forms, so each is refused with the clear ones.
-    fn refuse_unclear(&mut self) -> Result<()> {
-        let start = self.at;
-        let Some(short) =
-            [">=", "<=", ">", "<", "=", "k", "d", "r"].into_iter().find(|s| self.eat(s))
-        else {
-            return Ok(());
-        };
-        let n = self.number().unwrap_or(1);
-        self.at = start;
-        let hint = match short {
-            "k" => format!("write kh{n} to keep the highest, or kl{n} to keep the lowest"),
-            "d" => format!("write dl{n} to drop the lowest, or dh{n} to drop the highest"),
-            "r" => format!("write ro{n} to reroll once, or rr{n} to reroll until it is not {n}"),
-            ">" | "<" => {
-                format!("to count successes write cs{short}={n}, or cs{short}{n} to leave out {n}")
-            }
-            _ => format!("to count successes write cs{short}{n}"),
-        };
-        Err(self.fault("dice rollers disagree about what this means", hint))
-    }
-
     fn check_it_ends(&self, group: &Group) -> Result<()> {
         let (lowest, highest) = (group.value(1), group.value(group.sides));
         let always =
             |values: &RangeInclusive<i64>, to| values.contains(&lowest) && values.contains(&to);
         let repeats =
             group.reroll.as_ref().filter(|reroll| !reroll.once).map(|reroll| &reroll.values);
-        let only_highest = group.sides == 1 || repeats.is_some_and(|v| always(v, highest - 1));
-        if repeats.is_some_and(|values| always(values, highest)) || (group.explodes && only_highest)
-        {
+        let always_explodes = group.explodes.is_some_and(|least| {
+            least <= lowest || repeats.is_some_and(|values| always(values, least.min(highest) - 1))
+        });
+        if repeats.is_some_and(|values| always(values, highest)) || always_explodes {
             return Err(
                 self.fault("these dice would be rolled for ever", "leave a face that stops them")
             );
