@@ -35,3 +35,12 @@ pub const STEPS: usize = 10_000;
 /// One question of odds: the events that it may make, or work that takes as long, and its results.
 pub const ODDS_WORK: usize = 3_000_000;
 pub const ODDS_RESULTS: usize = 200_000;
+/// Cells in one imported file, empty ones included, and lines in it.
+pub const IMPORT_CELLS: usize = 4_000_000;
+pub const IMPORT_LINES: usize = 200_000;
+/// All that is in an xlsx, unpacked.
+pub const WORKBOOK_BYTES: u64 = 128 * 1024 * 1024;
+/// Character and foe sheets in TOML.
+pub const SHEET_BYTES: usize = 4 * 1024 * 1024;
+/// Marks of attendance in one import.
+pub const IMPORT_MARKS: usize = 500_000;

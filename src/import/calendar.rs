@@ -1,7 +1,8 @@
 //! Settling each written date: which number is the day, and which year it is.
 
+use super::doubt::{About, Doubtful};
 use super::{Entry, Options, Record};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::text::dates::{self, Date, Order};
 use chrono::Datelike;
 
@@ -12,19 +13,19 @@ fn fault(file: &str, entry: &Entry, what: &str, hint: &str) -> Error {
     Error::new(what).hint(hint).at_line(file, entry.place.line, &entry.place.text)
 }
 
-fn order(file: &str, entries: &[Entry], given: Option<Order>) -> Result<Order> {
+fn order(file: &str, entries: &[Entry], given: Option<Order>) -> Doubtful<Order> {
     let possible = |entry: &&Entry| {
         entry.date.proves().is_some_and(|order| entry.date.in_year(2000, order).is_some())
     };
     let mut proofs = entries.iter().filter(possible);
     let Some(order) = given.or_else(|| proofs.next().and_then(|entry| entry.date.proves())) else {
         return match entries.iter().find(|entry| entry.date.is_ambiguous()) {
-            Some(entry) => Err(fault(
+            Some(entry) => Err(About::Order.raised(fault(
                 file,
                 entry,
                 "nothing shows whether the day or the month comes first",
-                "say which, with --day-first or --month-first",
-            )),
+                "say which, with `--day-first` or `--month-first`",
+            ))),
             None => Ok(Order::DayFirst),
         };
     };
@@ -33,14 +34,16 @@ fn order(file: &str, entries: &[Entry], given: Option<Order>) -> Result<Order> {
             file,
             entry,
             "this date cannot be read in that order",
-            "check --day-first or --month-first",
-        )),
+            "check `--day-first` or `--month-first`",
+        )
+        .into()),
         Some(entry) => Err(fault(
             file,
             entry,
             "some dates have the day first and some the month",
             "write them all one way, or as 2015-01-06",
-        )),
+        )
+        .into()),
         None => Ok(order),
     }
 }
@@ -65,8 +68,23 @@ fn beside(entry: &Entry, neighbour: Date, forward: bool, order: Order) -> Option
     years.filter(|date| (-DISORDER..=366 - DISORDER).contains(&gap(date))).min_by_key(gap)
 }
 
+/// One wrong weekday is a slip. If most are wrong, so is the year that was worked out.
+fn check_weekdays(file: &str, entries: &[Entry], settled: &[Option<Date>]) -> Doubtful<()> {
+    let dated = entries.iter().zip(settled).filter_map(|(entry, date)| Some((entry, (*date)?)));
+    let named =
+        dated.filter(|(entry, _)| entry.date.weekday.is_some() && entry.date.year.is_none());
+    let (right, wrong): (Vec<_>, Vec<_>) = named.partition(|(e, date)| e.date.fits_weekday(*date));
+    match wrong.first().filter(|_| wrong.len() > right.len().max(1)) {
+        Some((entry, date)) => {
+            let what = format!("{}, and most weekdays are wrong so", dates::wrong_weekday(*date));
+            Err(fault(file, entry, &what, "check the year, or `--year`").into())
+        }
+        None => Ok(()),
+    }
+}
+
 /// Takes the entries out of the record, each with its date, in order of time.
-pub fn settle(file: &str, record: &mut Record, options: &Options) -> Result<Vec<(Date, Entry)>> {
+pub fn settle(file: &str, record: &mut Record, options: &Options) -> Doubtful<Vec<(Date, Entry)>> {
     let mut entries = std::mem::take(&mut record.entries);
     let order = order(file, &entries, options.order)?;
     if is_newest_first(&entries, order) {
@@ -96,13 +114,14 @@ pub fn settle(file: &str, record: &mut Record, options: &Options) -> Result<Vec<
     } else if let Some(entry) =
         entries.iter().find(|entry| entry.date.year.is_none() && options.year.is_none())
     {
-        return Err(fault(
+        return Err(About::Year.raised(fault(
             file,
             entry,
             "no date has a year",
-            "give the year of the first night, as in --year 2014",
-        ));
+            "give the year of the first night, as in `--year 2014`",
+        )));
     }
+    check_weekdays(file, &entries, &settled)?;
     let mut dated = Vec::new();
     for (date, entry) in settled.into_iter().zip(entries) {
         match date {
@@ -115,7 +134,7 @@ pub fn settle(file: &str, record: &mut Record, options: &Options) -> Result<Vec<
                 ));
                 dated.push((date, entry));
             }
-            None => record.unread.push((entry.place, "there is no such day".into())),
+            None => record.reject(entry, "there is no such day"),
         }
     }
     dated.sort_by_key(|(date, _)| *date);

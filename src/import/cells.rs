@@ -1,125 +1,120 @@
-//! Spreadsheets and delimited text, as rows of cells.
+//! A table as rows of cells, whatever it was read from.
 
-use super::markup;
 use crate::error::{Error, Result, refuse};
-use calamine::{Data, DataType, Reader, Xlsx};
-use std::collections::BTreeMap;
-use std::io::Cursor;
+use crate::limits;
+use crate::text::{Word, names};
 
-/// Rows times columns. A sheet with one far-off cell would otherwise fill the memory.
-pub const MOST_CELLS: usize = 4_000_000;
+/// A row, and the line that it is on.
+pub type Row = (usize, Vec<Word>);
 
-/// Each row with its line number. Rows are all one width, and none is empty or only a ruled line.
+/// Rows are all one width, and none is empty or only a ruled line.
 #[derive(Debug, Default)]
 pub struct Grid {
-    pub rows: Vec<(usize, Vec<String>)>,
+    pub rows: Vec<Row>,
+    /// A count of days is from 1904, as in an old Mac's workbook.
+    pub from_1904: bool,
+}
+
+/// What is left of the limit on one file's cells.
+pub struct Room(usize);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(limits::IMPORT_CELLS)
+    }
+}
+
+impl Room {
+    pub fn take(&mut self, cells: usize) -> Result<()> {
+        let Some(left) = self.0.checked_sub(cells) else {
+            refuse!("it is over the limit of 4,000,000 cells"; "copy the attendance to a file of its own");
+        };
+        self.0 = left;
+        Ok(())
+    }
+}
+
+pub fn too_many_lines() -> Error {
+    Error::new("it is over the limit of 200,000 lines").hint("split it into smaller files")
+}
+
+pub fn too_many_marks() -> Error {
+    Error::new("it is over the limit of 500,000 marks").hint("split it into smaller files")
+}
+
+const FIRST_NAMES: [&str; 6] = ["firstname", "first", "givenname", "forename", "vorname", "prénom"];
+const LAST_NAMES: [&str; 6] = ["lastname", "last", "surname", "familyname", "nachname", "nom"];
+
+fn is_ditto(cell: &str) -> bool {
+    matches!(cell, "\"" | "〃" | "“" | "”" | "„" | "-\"-" | "ditto" | "Ditto")
 }
 
 impl Grid {
-    pub fn new(rows: impl Iterator<Item = (usize, Vec<String>)>) -> Option<Self> {
-        let is_rule = |cell: &String| cell.chars().all(|c| "-:=".contains(c));
-        let mut rows: Vec<_> = rows.filter(|(_, cells)| !cells.iter().all(is_rule)).collect();
-        let width = rows
-            .iter()
-            .filter_map(|(_, cells)| cells.iter().rposition(|cell| !cell.is_empty()))
-            .max()?
-            + 1;
-        if width.saturating_mul(rows.len()) > MOST_CELLS {
-            return None;
+    /// The cells that it is given have been counted against `room`. Those that fill it out have not.
+    pub fn new(mut rows: Vec<Row>, room: &mut Room) -> Result<Self> {
+        let is_rule = |cell: &Word| cell.chars().all(|c| "-:=".contains(c));
+        rows.retain(|(_, cells)| !cells.iter().all(is_rule));
+        let ends = rows.iter().filter_map(|(_, cells)| cells.iter().rposition(|c| !c.is_empty()));
+        let width = ends.max().map_or(0, |last| last + 1);
+        room.take(rows.iter().map(|(_, cells)| width.saturating_sub(cells.len())).sum())?;
+        for (_, cells) in &mut rows {
+            cells.resize(width, Word::default());
+            cells.shrink_to_fit();
         }
-        rows.iter_mut().for_each(|(_, cells)| cells.resize(width, String::new()));
-        Some(Self { rows })
+        let mut grid = Self { rows, from_1904: false };
+        grid.follow_dittos();
+        grid.join_names();
+        Ok(grid)
     }
 
     pub fn width(&self) -> usize {
         self.rows.first().map_or(0, |(_, cells)| cells.len())
     }
+
+    pub fn filled(&self) -> usize {
+        self.rows.iter().flat_map(|(_, cells)| cells).filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The first row is the header at best, which no ditto means.
+    fn follow_dittos(&mut self) {
+        for row in 2..self.rows.len() {
+            for column in 0..self.width() {
+                if is_ditto(&self.rows[row].1[column]) {
+                    self.rows[row].1[column] = self.rows[row - 1].1[column].clone();
+                }
+            }
+        }
+    }
+
+    /// A column of first names and one of surnames become one of names.
+    fn join_names(&mut self) {
+        let mut halves: Option<(usize, usize)> = None;
+        for (_, cells) in &mut self.rows {
+            let is_among = |words: &[&str], cell: &Word| {
+                (3..15).contains(&cell.len()) && words.contains(&names::fold(cell).as_str())
+            };
+            let find = |words: &[&str]| cells.iter().position(|cell| is_among(words, cell));
+            let headed = find(&LAST_NAMES)
+                .and_then(|last| Some((find(&FIRST_NAMES).or_else(|| find(&["name"]))?, last)));
+            halves = headed.or(halves);
+            if let Some((first, last)) = halves {
+                let surname = std::mem::take(&mut cells[last]);
+                cells[first] = match headed {
+                    Some(_) => "Name".into(),
+                    None => format!("{} {surname}", cells[first]).trim().into(),
+                };
+            }
+        }
+    }
 }
 
 /// Trims a cell, and drops the apostrophe that stops a spreadsheet running it as a formula.
-fn tidy(cell: &str) -> String {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
+pub fn tidy(cell: &str) -> Word {
+    let is_padding = |c: char| {
+        c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}')
+    };
+    let cell = cell.trim_matches(is_padding);
     let guarded = cell.strip_prefix('\'').filter(|text| crate::text::could_be_formula(text));
     let literal = cell.strip_prefix("=\"").and_then(|text| text.strip_suffix('"'));
-    guarded.or(literal).unwrap_or(cell).to_owned()
-}
-
-/// The text split by each separator that it contains.
-pub fn from_text(text: &str) -> Vec<Grid> {
-    let separators = [b'\t', b';', b',', b'|']
-        .into_iter()
-        .filter(|separator| text.as_bytes().contains(separator));
-    let split = |separator: u8| {
-        // A space after the separator would otherwise hide the quote that follows it.
-        let spaced = format!("{} \"", separator as char);
-        let quoted_bare = text.contains(&format!("{}\"", separator as char));
-        let text =
-            if quoted_bare { text.into() } else { text.replace(&spaced, &spaced.replace(' ', "")) };
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(separator)
-            .from_reader(text.as_bytes());
-        let rows = reader.records().map_while(Result::ok).map(|record| {
-            let start = record
-                .position()
-                .map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
-            // A record's position is that of any blank lines before it.
-            let blank =
-                text.as_bytes().iter().skip(start.1).take_while(|&&byte| byte == b'\n').count();
-            // Bars make a Markdown table.
-            let words =
-                |cell| if separator == b'|' { markup::plain(cell, false) } else { tidy(cell) };
-            (start.0 + blank, record.iter().map(words).collect::<Vec<_>>())
-        });
-        Grid::new(rows)
-    };
-    separators.filter_map(split).collect()
-}
-
-pub fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
-}
-
-fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("this is not a spreadsheet that can be read ({cause})"))
-        .hint("save it again as xlsx or CSV, with no password")
-}
-
-fn text_of(cell: &Data) -> String {
-    match cell {
-        Data::DateTime(time) if !(1.0..200_000.0).contains(&time.as_f64()) => {
-            time.as_f64().to_string()
-        }
-        Data::DateTime(_) => cell.as_date().map(|date| date.to_string()).unwrap_or_default(),
-        other => tidy(&other.to_string()),
-    }
-}
-
-/// Each sheet that has anything on it, by name.
-pub fn from_workbook(bytes: &[u8]) -> Result<Vec<(String, Grid)>> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut sheets = Vec::new();
-    for name in workbook.sheet_names() {
-        let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
-        let (mut rows, mut held): (BTreeMap<u32, Vec<String>>, usize) = Default::default();
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let ((row, column), text) =
-                (cell.get_position(), text_of(&cell.get_value().clone().into()));
-            if !text.is_empty() {
-                let row = rows.entry(row).or_default();
-                let grown = (column as usize + 1).saturating_sub(row.len());
-                held += grown + text.len() / 16;
-                if held > MOST_CELLS {
-                    refuse!("the sheet {name} is over the limit of 4,000,000 cells"; "copy the attendance to a sheet of its own");
-                }
-                row.resize(row.len() + grown, String::new());
-                row[column as usize] = text;
-            }
-        }
-        let grid = Grid::new(rows.into_iter().map(|(row, cells)| (row as usize + 1, cells)));
-        sheets.extend(grid.map(|grid| (format!("the sheet {name}"), grid)));
-    }
-    Ok(sheets)
+    guarded.or(literal).unwrap_or(cell).into()
 }

@@ -14,22 +14,23 @@ type Marks = Vec<(String, Mark)>;
 
 impl Reader {
     pub fn new(known: &[&str]) -> Self {
-        Self { known: known.iter().map(|name| names::fold(name)).collect() }
+        Self { known: known.iter().map(|name| names::fold(&names::as_seen(name))).collect() }
     }
 
     pub fn knows(&self, name: &str) -> bool {
-        self.known.contains(&names::fold(name))
+        self.known.contains(&names::fold(&names::as_seen(name)))
     }
 
     /// A known name, or else up to three capitalised words. `any` takes lower case too.
     pub fn name<'a>(&self, text: &'a str, any: bool) -> Option<(&'a str, &'a str)> {
-        let text = text.trim_start();
+        let text = text.trim_start_matches(|c: char| c.is_whitespace() || names::is_unseen(c));
         if let Some(found) = quoted(text) {
             return Some(found);
         }
         let in_word = |c: char| {
             c.is_alphanumeric()
                 || "'’-_".contains(c)
+                || names::is_unseen(c)
                 || unicode_normalization::char::is_combining_mark(c)
         };
         let is_end = |&at: &usize| {
@@ -119,8 +120,7 @@ impl Reader {
     }
 
     fn listed<'a>(&self, text: &'a str, said: &mut Said) -> Option<&'a str> {
-        let label = mark(text)
-            .or_else(|| Some((Mark::Present, eat(text, &["players", "attendees", "attendance"])?)));
+        let label = mark(text).or_else(|| Some((Mark::Present, eat(text, &LISTS)?)));
         let (given, (marks, rest)) =
             match label.and_then(|(mark, rest)| Some((mark, eat(rest, &[":", "="])?))) {
                 Some((mark, list)) => (mark, self.names(list, mark, true)?),
@@ -197,6 +197,12 @@ impl Reader {
             .or_else(|| attempt(&|said| self.listed(text, said)))
             .or_else(|| attempt(&|said| self.without(text, said)))
             .or_else(|| attempt(&state))
+    }
+
+    /// "Present: Ana, Ben", which means the same wherever it is in a night's notes.
+    pub fn is_labelled_attendance(&self, text: &str) -> bool {
+        let label = mark(text).map(|(_, rest)| rest).or_else(|| eat(text, &LISTS));
+        label.is_some_and(|rest| eat(rest, &[":"]).is_some()) && self.clause(text).is_some()
     }
 
     /// Reads what follows a date. Gives back the rest of the line if another night was run into it.

@@ -1,85 +1,16 @@
 //! From what a file says to a command: names become players, and "all present" becomes marks.
 
-use super::{Entry, Options, Record, Said};
-use crate::engine::decide::{Import, ImportedNight, NewPlayer};
+use super::doubt::Doubtful;
+use super::people::Roster;
+use super::{Entry, Options, Place, Record, Said};
+use crate::engine::decide::{Import, ImportedNight};
 use crate::engine::event::{Mark, PlayerId};
-use crate::engine::state::{State, Stint};
-use crate::error::{Error, Result, refuse};
+use crate::engine::state::State;
+use crate::error::Error;
 use crate::limits;
+use crate::text;
 use crate::text::dates::{Date, long};
-use crate::text::{self, names};
-use std::collections::{BTreeMap, HashMap};
-
-struct Roster<'a> {
-    state: &'a State,
-    /// By folded name, each player met so far.
-    ids: HashMap<String, PlayerId>,
-    stints: Vec<(PlayerId, Vec<Stint>)>,
-    added: Vec<(NewPlayer, Option<Date>)>,
-    notices: Vec<String>,
-}
-
-impl Roster<'_> {
-    /// Only a whole name will do here: Ben and Benedict may both play.
-    fn id(&mut self, typed: &str, stints: &[Stint]) -> Result<PlayerId> {
-        let folded = names::fold(typed);
-        if let Some(id) = self
-            .ids
-            .get(&folded)
-            .copied()
-            .or_else(|| self.state.player_called(typed).map(|player| player.id))
-        {
-            self.ids.insert(folded, id);
-            return Ok(id);
-        } else if self.stints.len() >= limits::ENTRIES {
-            refuse!("that is over the limit of 1,000 players"; "check that the names are where they should be");
-        }
-        // A heading such as "Ana (Isaura)" names the character too.
-        if let Some(player) =
-            typed.split_once(" (").and_then(|(name, _)| self.state.player_called(name))
-        {
-            self.notices.push(format!(
-                "{typed} is taken to be {}. If not, undo and correct the file.",
-                player.name
-            ));
-            self.ids.insert(folded, player.id);
-            return Ok(player.id);
-        }
-        let name: text::Word = text::clean_name(&typed.replace(['\n', '\t'], " "))?.into();
-        let known = self
-            .state
-            .players
-            .iter()
-            .map(|player| &player.name)
-            .chain(self.added.iter().map(|(new, _)| &new.name));
-        let alike = |other: &&text::Word| {
-            strsim::normalized_damerau_levenshtein(
-                &names::fold_accents(other),
-                &names::fold_accents(&name),
-            ) >= 0.75
-        };
-        if let Some(other) = known.into_iter().find(alike) {
-            self.notices.push(format!("{name} is taken to be a different player from {other}. If not, undo and correct the file."));
-        }
-        let player = PlayerId(
-            self.state.counters.players + 1 + (self.stints.len() - self.state.players.len()) as u32,
-        );
-        let stints = if stints.is_empty() { &[Stint { from: None, until: None }] } else { stints };
-        self.added.extend(stints.iter().map(|stint| {
-            (NewPlayer { player, name: name.clone(), from: stint.from }, stint.until)
-        }));
-        self.stints.push((player, stints.to_vec()));
-        self.ids.insert(folded, player);
-        Ok(player)
-    }
-
-    fn on(&self, date: Date) -> impl Iterator<Item = PlayerId> {
-        self.stints
-            .iter()
-            .filter(move |(_, stints)| stints.iter().any(|stint| stint.covers(date)))
-            .map(|(id, _)| *id)
-    }
-}
+use std::collections::BTreeMap;
 
 pub fn merge(
     file: &str,
@@ -87,29 +18,31 @@ pub fn merge(
     record: &mut Record,
     state: &State,
     options: &Options,
-) -> Result<Import> {
-    let stints = state.players.iter().map(|player| (player.id, player.stints.clone())).collect();
-    let mut roster =
-        Roster { state, ids: HashMap::new(), stints, added: Vec::new(), notices: Vec::new() };
-    let at = |entry: &Entry, error: Error| error.at_line(file, entry.place.line, &entry.place.text);
+) -> Doubtful<Import> {
+    let mut roster = Roster::new(state, options);
     for (name, stints) in &record.roster {
-        roster.id(name, stints).map_err(|error| error.within(file))?;
+        let id =
+            roster.id(name, &Place::default()).map_err(|doubt| doubt.map(|e| e.within(file)))?;
+        id.into_iter().for_each(|id| roster.set_stints(id, stints));
     }
     // The whole roster first, as "the rest" means players whom only later lines name.
-    for (_, entry) in dated {
-        for (name, _) in &entry.said.marks {
-            roster.id(name, &[]).map_err(|error| at(entry, error))?;
-        }
-    }
+    roster.meet(file, dated)?;
+    let mut marks = 0;
     let mut nights = Vec::new();
     for same_day in dated.chunk_by(|a, b| a.0 == b.0) {
         let mut said = Said::default();
         same_day.iter().for_each(|(_, entry)| said.add(entry.said.clone()));
         let (date, last) = &same_day[same_day.len() - 1];
-        nights.push(night(*date, said, &mut roster, options).map_err(|error| at(last, error))?);
+        let at = |error: Error| error.at_line(file, last.place.line, &last.place.text);
+        let night = night(*date, said, &mut roster, options).map_err(|doubt| doubt.map(at))?;
+        marks += night.marks.len();
+        if marks > limits::IMPORT_MARKS {
+            return Err(super::cells::too_many_marks().within(file).into());
+        }
+        nights.push(night);
     }
     record.notices.append(&mut roster.notices);
-    Ok(Import { players: roster.added, nights, chat: None })
+    Ok(Import { players: roster.into_added(), nights, chat: None })
 }
 
 fn night(
@@ -117,16 +50,23 @@ fn night(
     mut said: Said,
     roster: &mut Roster<'_>,
     options: &Options,
-) -> Result<ImportedNight> {
+) -> Doubtful<ImportedNight> {
+    // Boxes that nobody has ticked are those of a night still to come.
+    if said.unticked == said.marks.iter().filter(|(_, mark)| *mark != Mark::Unknown).count() {
+        said.marks.clear();
+    }
     let mut marks: BTreeMap<PlayerId, Mark> = BTreeMap::new();
     for (name, mark) in &said.marks {
-        let held = marks.entry(roster.id(name, &[])?).or_insert(*mark);
+        let Some(id) = roster.id(name, &Place::default())? else { continue };
+        let held = marks.entry(id).or_insert(*mark);
         match (*held, *mark) {
             (Mark::Unknown, _) | (Mark::Present, Mark::Late) => *held = *mark,
             (old, new)
                 if old == new || new == Mark::Unknown || new.attended() && old.attended() => {}
             (old, new) => {
-                refuse!("{name} is both {} and {} on {}", old.word(), new.word(), long(date); "keep the one that is right")
+                let clash =
+                    format!("{name} is both {} and {} on {}", old.word(), new.word(), long(date));
+                return Err(Error::new(clash).hint("keep the one that is right").into());
             }
         }
     }

@@ -3,33 +3,35 @@
 mod calendar;
 mod cells;
 mod clauses;
+mod delimited;
+mod document;
+mod doubt;
 mod drawn;
+mod labels;
+#[cfg(test)]
+mod layouts;
 mod list;
 mod markup;
 mod merge;
+mod people;
 mod phrases;
 mod roster;
+mod sections;
 pub mod sheets;
 mod table;
+mod workbook;
 
 pub use clauses::{reads_as_name, reads_as_summary};
+pub use doubt::{Doubt, Doubtful, Options};
+pub use labels::has_a_date;
 pub use list::day_listed;
 
 use crate::engine::decide::Import;
 use crate::engine::event::Mark;
 use crate::engine::state::{State, Stint};
-use crate::error::{Result, refuse};
-use crate::text::dates::{Order, Written};
-use crate::text::decode;
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
-    pub year: Option<i32>,
-    pub order: Option<Order>,
-    pub played: bool,
-    /// An empty cell in a grid means away, not unknown.
-    pub blank_is_away: bool,
-}
+use crate::error::Error;
+use crate::text::dates::Written;
+use crate::text::{Word, decode};
 
 /// A place in the file, for messages.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -50,6 +52,8 @@ struct Said {
     planned: bool,
     cancelled: bool,
     text: Vec<String>,
+    /// How many of the marks are only boxes that nobody ticked.
+    unticked: usize,
 }
 
 impl Said {
@@ -63,6 +67,12 @@ impl Said {
         self.played |= other.played;
         self.planned |= other.planned;
         self.cancelled |= other.cancelled;
+        self.unticked += other.unticked;
+    }
+
+    /// Whether it speaks of a night at the table, and could not be a day of the story.
+    fn is_of_play(&self) -> bool {
+        !self.marks.is_empty() || self.played || self.planned || self.cancelled
     }
 }
 
@@ -71,6 +81,41 @@ struct Entry {
     place: Place,
     date: Written,
     said: Said,
+    /// The title of the section or sheet that it is in.
+    section: Word,
+    /// A label or a heading says that the date is a night's.
+    labelled: bool,
+    in_table: bool,
+}
+
+impl Entry {
+    fn is_sure(&self) -> bool {
+        self.labelled || self.said.is_of_play()
+    }
+}
+
+/// What became of the cells, or the lines, that have anything in them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
+pub struct Tally {
+    pub read: usize,
+    pub passed_over: usize,
+    pub not_understood: usize,
+}
+
+impl Tally {
+    fn of(all: usize, read: usize, not_understood: usize) -> Self {
+        Self { read, passed_over: all.saturating_sub(read + not_understood), not_understood }
+    }
+
+    pub fn all(&self) -> usize {
+        self.read + self.passed_over + self.not_understood
+    }
+
+    fn add(&mut self, other: Self) {
+        self.read += other.read;
+        self.passed_over += other.passed_over;
+        self.not_understood += other.not_understood;
+    }
 }
 
 #[derive(Debug, Default)]
@@ -81,6 +126,33 @@ struct Record {
     roster: Vec<(String, Vec<Stint>)>,
     unread: Vec<(Place, String)>,
     notices: Vec<String>,
+    cells: Tally,
+    lines: Tally,
+    /// The columns, tables and sections that were passed over whole.
+    passed_over: Vec<String>,
+}
+
+impl Record {
+    fn add(&mut self, other: Self) {
+        if self.entries.is_empty() {
+            self.form = other.form;
+        }
+        self.entries.extend(other.entries);
+        self.roster.extend(other.roster);
+        self.unread.extend(other.unread);
+        self.notices.extend(other.notices);
+        self.cells.add(other.cells);
+        self.lines.add(other.lines);
+        self.passed_over.extend(other.passed_over);
+    }
+
+    /// Takes back a date that had been counted as read.
+    fn reject(&mut self, entry: Entry, why: &str) {
+        let tally = if entry.in_table { &mut self.cells } else { &mut self.lines };
+        let taken = tally.read.min(1);
+        (tally.read, tally.not_understood) = (tally.read - taken, tally.not_understood + taken);
+        self.unread.push((entry.place, why.into()));
+    }
 }
 
 pub struct Reading {
@@ -90,56 +162,59 @@ pub struct Reading {
     /// Each line that could not be read, and why.
     pub unread: Vec<(Place, String)>,
     pub notices: Vec<String>,
+    pub cells: Tally,
+    pub lines: Tally,
+    pub passed_over: Vec<String>,
 }
 
-pub fn read(name: &str, bytes: &[u8], state: &State, options: &Options) -> Result<Reading> {
-    let known: Vec<&str> = state
-        .players
-        .iter()
-        .flat_map(|p| p.former_names.iter().chain([&p.name]))
-        .map(|n| n.as_str())
-        .collect();
-    let mut record = parse(name, bytes, &known, options).map_err(|error| error.within(name))?;
-    let dated = calendar::settle(name, &mut record, options)?;
+/// What every reader of one file goes by.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    file: &'a str,
+    /// The names of players, and of their characters.
+    known: &'a [&'a str],
+    options: &'a Options,
+}
+
+pub fn read(file: &str, bytes: &[u8], state: &State, options: &Options) -> Doubtful<Reading> {
+    let players = state.players.iter().flat_map(|p| p.former_names.iter().chain([&p.name]));
+    let characters = state.characters().map(|figure| &figure.name);
+    let named = options.players.iter().map(|(name, _)| name.as_str());
+    let known: Vec<&str> = players.chain(characters).map(Word::as_str).chain(named).collect();
+    let mut record = parse(bytes, Context { file, known: &known, options })?;
+    sections::check(file, &mut record, options)?;
+    let dated = calendar::settle(file, &mut record, options)?;
     if dated.is_empty() {
-        let first =
-            record.unread.first().map(|(place, why)| format!(" (line {}: {why})", place.line));
-        refuse!(
-            "no night was found in {name}{}", first.unwrap_or_default();
-            "give a list whose lines begin with dates, or a table with dates in one row or column"
-        );
+        return Err(no_night(file, &record).into());
     }
-    let import = merge::merge(name, &dated, &mut record, state, options)?;
-    record.unread.sort_by_key(|(place, _)| place.line);
-    Ok(Reading { form: record.form, import, unread: record.unread, notices: record.notices })
+    let import = merge::merge(file, &dated, &mut record, state, options)?;
+    let Record { form, mut unread, mut notices, cells, lines, mut passed_over, .. } = record;
+    unread.sort_by_key(|(place, _)| place.line);
+    for list in [&mut notices, &mut passed_over] {
+        let mut seen = std::collections::HashSet::new();
+        list.retain(|item| seen.insert(item.clone()));
+    }
+    Ok(Reading { form, import, unread, notices, cells, lines, passed_over })
 }
 
-fn parse(name: &str, bytes: &[u8], known: &[&str], options: &Options) -> Result<Record> {
-    if cells::is_workbook(bytes) {
-        return table::read_all(cells::from_workbook(bytes)?, known, options);
+fn parse(bytes: &[u8], context: Context<'_>) -> Doubtful<Record> {
+    let within = |error: Error| error.within(context.file);
+    if workbook::is_one(bytes) {
+        return document::read_workbook(workbook::sheets(bytes).map_err(within)?, context);
     }
-    let text = decode::decode(bytes)?;
-    let named_as_table = [".csv", ".tsv"].iter().any(|end| name.to_lowercase().ends_with(end));
-    if !named_as_table && list::is_plainly_a_list(&text) {
-        return Ok(list::read(&text, known));
-    }
-    let on_a_wiki = drawn::wiki_tables(&text)?;
-    if !on_a_wiki.is_empty() {
-        return table::read_all(on_a_wiki, known, options)
-            .or_else(|_| Ok(list::read(&text, known)));
-    }
-    // The wrong separator may still give a table, but one that says less.
-    let worth = |record: &Record| {
-        record.entries.iter().map(|entry| 1 + entry.said.marks.len()).sum::<usize>()
-    };
-    let read = |grid| table::read(&grid, known, options);
-    let separated = cells::from_text(&text).into_iter().filter_map(read).rev().max_by_key(worth);
-    match separated {
-        Some(record) => Ok(record),
-        None if named_as_table => Err(table::no_table()),
-        None => {
-            let (aligned, list) = (drawn::aligned(&text).and_then(read), list::read(&text, known));
-            Ok(aligned.filter(|table| worth(table) > worth(&list)).unwrap_or(list))
-        }
-    }
+    let (text, assumed) = decode::decode_as(bytes, context.options.encoding).map_err(within)?;
+    let mut record = document::read_text(&text, context)?;
+    let remedy = "name its encoding with `--encoding NAME`, such as windows-1250";
+    record.notices.splice(0..0, assumed.map(|encoding| encoding.assumed(remedy)));
+    Ok(record)
+}
+
+/// Cites the line that came nearest to being a night.
+fn no_night(file: &str, record: &Record) -> Error {
+    let dated = record.unread.iter().find(|(place, _)| labels::has_a_date(&place.text));
+    let nearest = dated.or(record.unread.first());
+    let cited = nearest.map(|(place, why)| format!(" (line {}: {why})", place.line));
+    Error::new(format!("no night was found in {file}{}", cited.unwrap_or_default())).hint(
+        "give a list whose lines begin with dates, or a table with dates in one row or column",
+    )
 }

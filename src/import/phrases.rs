@@ -13,6 +13,9 @@ pub const CANCELLED: [&str; 8] = [
     "game cancelled",
 ];
 pub const PRESENT: [&str; 5] = ["present", "here", "there", "attended", "attending"];
+/// Labels for a list of those who came.
+pub const LISTS: [&str; 5] =
+    ["players present", "players", "attendees", "attendance", "in attendance"];
 const AWAY: [&str; 23] = [
     "away",
     "absent",
@@ -44,7 +47,7 @@ pub const EXCUSES: [&str; 7] =
     ["because", "due to", "again", "sick", "ill", "on holiday", "on vacation"];
 /// As those, but a story could go on so too, so they count only after a known player.
 pub const ASIDES: [&str; 7] = ["on", "for", "with", "until", "till", "at", "in"];
-const LATE: [&str; 3] = ["late", "arrived late", "came late"];
+const LATE: [&str; 4] = ["late", "tardy", "arrived late", "came late"];
 const UNKNOWN: [&str; 2] = ["unknown", "not recorded"];
 pub const NUMBERS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];

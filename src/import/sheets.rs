@@ -13,6 +13,9 @@ use toml::de::{DeTable, DeValue};
 const GROUPS: [&str; 6] = ["pools", "sheet", "stats", "abilities", "characteristics", "defenses"];
 
 pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
+    if text.len() > limits::SHEET_BYTES {
+        refuse!("{file} is over the limit of 4 MiB for sheets"; "split it into smaller files");
+    }
     let rules = rules::of(state);
     let straightened = text::straightened(text);
     let parsed = DeTable::parse(text).map(|table| (table, text));

@@ -30,25 +30,57 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode(&read_bytes(path)?).map_err(|error| error.within(path.display()))
 }
 
+/// An encoding, known by one of the names in the WHATWG standard.
+#[derive(Debug, Clone, Copy)]
+pub struct Named(&'static Encoding);
+
+impl Named {
+    pub fn new(name: &str) -> Result<Self> {
+        match Encoding::for_label_no_replacement(name.as_bytes()) {
+            Some(encoding) => Ok(Self(encoding)),
+            None => refuse!(
+                "there is no encoding called \"{}\"", super::excerpt(name, 30);
+                "give one such as windows-1250, windows-1251, shift_jis, macintosh or utf-8"
+            ),
+        }
+    }
+
+    /// The note for a file that was taken to be in this encoding.
+    pub fn assumed(self, remedy: &str) -> String {
+        let name = self.0.name();
+        format!(
+            "The file is not Unicode, so it was read as {name}. If a name looks wrong, undo and {remedy}."
+        )
+    }
+}
+
 /// Text with plain line ends, from UTF-8, UTF-16 or a Western code page.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let text = match (Encoding::for_bom(bytes), unmarked_utf16(bytes)) {
+    decode_as(bytes, None).map(|(text, _)| text)
+}
+
+/// As `decode`, in an encoding if one is given. Also gives the code page, if one was assumed.
+pub fn decode_as(bytes: &[u8], given: Option<Named>) -> Result<(String, Option<Named>)> {
+    let mut assumed = None;
+    let given = given.map(|named| named.0).or_else(|| unmarked_utf16(bytes));
+    let text = match (Encoding::for_bom(bytes), given) {
         (Some((encoding, mark)), _) => strictly(encoding, &bytes[mark..])?,
         (None, Some(encoding)) => strictly(encoding, bytes)?,
         (None, None) => match std::str::from_utf8(bytes) {
             Ok(text) => text.to_owned(),
-            Err(_) => strictly(code_page(bytes)?, bytes)?,
+            Err(_) => strictly(assumed.insert(Named(code_page(bytes)?)).0, bytes)?,
         },
     };
     if text.contains('\0') {
         refuse!("this is not a text file"; "save it as plain text or CSV, in UTF-8");
     }
     let text = text.trim_end_matches('\u{1A}');
-    Ok(if text.contains('\r') {
+    let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into()
-    })
+    };
+    Ok((text, assumed))
 }
 
 fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
@@ -72,11 +104,12 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 /// Windows-1252, unless Mac Roman makes better words. Other alphabets are refused, not guessed.
 fn code_page(bytes: &[u8]) -> Result<&'static Encoding> {
     if bytes.windows(4).any(|run| run.iter().all(|&b| b >= 0x80)) {
-        refuse!("the file's encoding is neither Unicode nor Western European"; "save it again as UTF-8");
+        refuse!("the file's encoding is neither Unicode nor Western European"; "save it again as UTF-8, or give `import` its encoding, as in `--encoding windows-1251`");
     }
     let oddness = |encoding: &'static Encoding| {
         let text = encoding.decode_without_bom_handling(bytes).0;
-        let chars: Vec<char> = text.chars().chain([' ']).collect();
+        // The start is enough to tell, and the whole could be large.
+        let chars: Vec<char> = text.chars().take(1 << 20).chain([' ']).collect();
         let odd = |three: &&[char]| match (three[0].is_lowercase(), three[1]) {
             (_, c) if c.is_ascii() => false,
             (_, c) if c.is_control() => true,

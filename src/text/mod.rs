@@ -31,8 +31,14 @@ fn refuse_unsafe(what: &str, text: &str, allowed: &[char]) -> Result<()> {
     }
 }
 
-/// A name or title as it is stored: one line, composed, with single spaces.
+/// A name or title as it is stored. Two that look the same are the same.
 pub fn clean_name(typed: &str) -> Result<String> {
+    refuse_unsafe("name", typed, &[])?;
+    tidy_name(&names::as_seen(typed))
+}
+
+/// One line, composed, with single spaces. Logged commands are decided with this, so it never changes.
+pub fn tidy_name(typed: &str) -> Result<String> {
     refuse_unsafe("name", typed, &[])?;
     let name: String = typed.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
     if names::fold(&name).is_empty() {

@@ -12,6 +12,37 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || matches!(c, '-' | '_' | '‐' | '‑' | '–' | '\u{200B}' | '\u{FEFF}')
 }
 
+/// Characters that show nothing anywhere.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{17B4}' | '\u{17B5}'
+    ) || matches!(c, '\u{180E}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}')
+        || matches!(c, '\u{2060}'..='\u{206F}' | '\u{2800}' | '\u{3164}' | '\u{FEFF}' | '\u{FFA0}')
+}
+
+/// Invisible characters that shape the one before them, in some scripts and in emoji.
+fn is_shaping(c: char) -> bool {
+    matches!(c, '\u{200C}' | '\u{200D}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}')
+}
+
+pub fn is_unseen(c: char) -> bool {
+    is_invisible(c) || is_shaping(c)
+}
+
+/// A name as it looks: without what cannot be seen, and with full-width letters as plain ones.
+pub fn as_seen(name: &str) -> String {
+    let mut seen = String::with_capacity(name.len());
+    for c in name.chars().filter(|&c| !is_invisible(c)) {
+        match c {
+            '！'..='～' => seen.extend(c.nfkc()),
+            c if is_shaping(c) && !seen.ends_with(|last| last > '\u{24F}') => {}
+            c => seen.push(c),
+        }
+    }
+    seen
+}
+
 /// The form in which two spellings of one name are equal.
 pub fn fold(name: &str) -> String {
     let mut folded = String::with_capacity(name.len());
@@ -100,6 +131,7 @@ pub fn matches<'a, T: Copy>(typed: &str, known: &[(&'a str, T)]) -> Vec<(&'a str
             .or_else(|| pick(&|name| fold_accents(name) == bare))
             .or_else(|| pick(&|name| shortens(&bare, &fold_accents(name))))
             .or_else(|| pick(&later_word))
+            .or_else(|| pick(&|name| same(&as_seen(name), &as_seen(typed))))
     };
     pick(&|name| name == typed).or_else(loosely).unwrap_or_default()
 }

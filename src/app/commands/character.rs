@@ -82,8 +82,14 @@ impl SheetFile {
         make: impl FnOnce(Self, &mut Scope<'_>) -> Result<Command> + 'static,
     ) -> Result<Plan> {
         Plan::read(path, |name, bytes| {
-            let text = decode::decode(&bytes).map_err(|error| error.within(&name))?;
-            Plan::act(|scope| make(Self(name, text), scope))
+            let (text, assumed) =
+                decode::decode_as(&bytes, None).map_err(|error| error.within(&name))?;
+            Plan::act(move |scope| {
+                scope
+                    .notices
+                    .extend(assumed.map(|encoding| encoding.assumed("save it again as UTF-8")));
+                make(Self(name, text), scope)
+            })
         })
     }
 

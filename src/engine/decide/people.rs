@@ -137,7 +137,7 @@ pub fn add_foes(draft: &mut Draft<'_>, groups: &[NewFoes]) -> Result<Vec<FigureI
         let lines = new_sheet(draft, &foes.name, &foes.sheet, true)?;
         for &(figure, copy) in &foes.copies {
             let name = match copy {
-                Some(number) => text::clean_name(&format!("{} {number}", foes.name))?.into(),
+                Some(number) => text::tidy_name(&format!("{} {number}", foes.name))?.into(),
                 None => foes.name.clone(),
             };
             require_room(draft, figure, &name)?;

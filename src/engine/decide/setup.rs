@@ -26,7 +26,7 @@ pub fn init(
 pub fn about(draft: &mut Draft<'_>, fields: &[sheet::Pair]) -> Result<()> {
     for (key, value) in fields {
         let key = sheet::own_name(key)?;
-        let clean = if key == "gm" { text::clean_name } else { text::clean_text };
+        let clean = if key == "gm" { text::tidy_name } else { text::clean_text };
         let value = (!value.is_empty()).then(|| clean(value)).transpose()?;
         draft.emit(AboutSet { key, value });
         if draft.state.campaign.about.len() > limits::ENTRIES {

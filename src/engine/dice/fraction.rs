@@ -53,3 +53,8 @@ impl Fraction {
         Ok(Self(top, bottom))
     }
 }
+
+/// Rounds down.
+pub fn divide(top: i64, bottom: i64) -> Result<i64> {
+    Ok(Fraction::from(top).apply('/', bottom.into())?.floor())
+}

@@ -88,7 +88,7 @@ pub fn split_pairs(typed: &[String]) -> Result<Vec<Pair>> {
 
 /// The stored name of a pool, weapon or spell that the table makes up.
 pub fn own_name(typed: &str) -> Result<Word> {
-    Ok(names::slug(&text::clean_name(typed)?))
+    Ok(names::slug(&text::tidy_name(typed)?))
 }
 
 /// A key must be spelt in full: a slip that happened to be a prefix would go unseen.

@@ -1,240 +1,160 @@
 //! A table of attendance: marks by player and date, or a list of names for each date.
 
-mod columns;
+mod blocks;
+pub mod columns;
+mod header;
+pub mod key;
 mod layout;
+mod rows;
 
-use super::cells::Grid;
+use super::cells::{Grid, Room};
 use super::clauses::Reader;
-use super::{Entry, Options, Record, Said};
-use crate::engine::event::Mark;
-use crate::error::{Error, Result};
-use crate::text::{and_list, count, dates, excerpt};
-use columns::{Cell, Role, cell, is_total, remarked, role};
+use super::doubt::{Doubt, Doubtful};
+use super::{Context, Record, labels, sections};
+use crate::text::Word;
+use crate::text::dates::{self, Month, Written};
+use blocks::Block;
+use columns::{DATES, NAMES, Role, among, folded};
+use header::Headed;
+use key::Key;
 use layout::{Turned, serial_date, turn};
 
-pub fn no_table() -> Error {
-    Error::new("no table of attendance was found")
-        .hint("it needs dates in one row or column, and headings such as Date,Ana,Ben or Date,Players,Notes")
+/// What surrounds a grid.
+#[derive(Clone)]
+pub struct Setting<'a> {
+    pub context: Context<'a>,
+    pub key: &'a Key,
+    /// Its caption, headings or sheet's name, from the nearest out.
+    pub titles: Vec<&'a str>,
+    pub section: Word,
 }
 
-/// The sheets of a workbook, or the tables of a wiki page, as one record.
-pub fn read_all(sheets: Vec<(String, Grid)>, known: &[&str], options: &Options) -> Result<Record> {
-    let mut all: Option<Record> = None;
-    let mut skipped = Vec::new();
-    for (name, grid) in &sheets {
-        match (read(grid, known, options), &mut all) {
-            (None, _) => skipped.push(name.as_str()),
-            (Some(record), None) => all = Some(record),
-            (Some(record), Some(all)) => {
-                all.entries.extend(record.entries);
-                all.roster.extend(record.roster);
-                all.unread.extend(record.unread);
-                all.notices.extend(record.notices);
+#[derive(Default)]
+pub struct Found {
+    pub record: Record,
+    /// Why a table was passed over, which is worth asking about if the file has no other.
+    pub if_alone: Option<Doubt>,
+}
+
+pub fn read(grid: &Grid, setting: &Setting<'_>) -> Doubtful<Found> {
+    if let Some(dated) = dated_by_its_title(grid, setting) {
+        return read(&dated, setting);
+    }
+    let whole = Block::whole(grid);
+    let cells = || grid.rows.iter().flat_map(|(_, cells)| cells);
+    let has_dates = cells().any(|text| whole_date(text).is_some());
+    let counted = |text: &str| (!has_dates).then(|| serial_date(text, grid.from_1904)).flatten();
+    // Any month will do to find where the tables are.
+    let by_day = !has_dates
+        && cells()
+            .map(Word::as_str)
+            .chain(setting.titles.iter().copied())
+            .any(|text| dates::month(text).is_some());
+    let date = |text: &str, month: Option<Month>| {
+        let day = || {
+            dates::day_in(month?, text).filter(|(_, rest)| rest.trim().is_empty() && text != "1")
+        };
+        whole_date(text).or_else(|| counted(text)).or_else(|| Some(day()?.0))
+    };
+    let (mut found, reader) = (Found::default(), Reader::new(setting.context.known));
+    for block in whole.tables(&|text| date(text, by_day.then_some((1, None)))) {
+        let mut setting = setting.clone();
+        setting.titles.splice(0..0, titles(&block));
+        let (month, year) = sections::period_of(setting.titles.iter().copied());
+        let month = month.filter(|_| by_day);
+        let table = headed(&block, &setting, &reader, &|text| date(text, month), month)?;
+        let doubt = table.as_ref().and_then(|table| table.unclear_column(&setting));
+        match table.filter(|table| doubt.is_none() && is_attendance(table)) {
+            Some(table) => found.record.add(rows::read(&table, &setting, &reader, year)?),
+            None => {
+                found.if_alone = found.if_alone.or(doubt);
+                found.record.cells.passed_over += block.filled();
+                let line = grid.rows.get(block.rows.start).map_or(0, |(line, _)| *line);
+                found.record.passed_over.push(format!("the table at line {line}"));
             }
         }
     }
-    let mut record = all.ok_or_else(no_table)?;
-    record.notices.extend(
-        (!skipped.is_empty()).then(|| format!("No attendance was found in {}.", and_list(skipped))),
-    );
-    Ok(record)
+    Ok(found)
 }
 
-/// What each column is for, from its heading and its cells on these rows.
-fn roles(table: &Turned<'_>, header: usize, nights: &[usize], reader: &Reader) -> Vec<Role> {
-    let role_of = |(column, &(_, heading)): (usize, &(usize, &str))| {
-        let cells: Vec<&str> = nights.iter().map(|&row| table.rows[row][column].1).collect();
-        // Lines above and below a grid, with nothing marked, are its titles and footnotes.
-        let is_caption = table.was_across
-            && cells.iter().all(|text| text.is_empty())
-            && !reader.knows(heading)
-            && (column < table.column || !super::reads_as_name(heading));
-        if column == table.column || is_caption {
-            Role::PassedOver
-        } else {
-            role(heading, &cells, reader)
+fn whole_date(text: &str) -> Option<Written> {
+    let could_be = (3..80).contains(&text.len()) && text.contains(|c: char| c.is_ascii_digit());
+    could_be.then(|| dates::whole(text)).flatten()
+}
+
+/// The lone cells above a table, and its corner, from the nearest out.
+fn titles<'a>(block: &Block<'a>) -> Vec<&'a str> {
+    let mut titles = Vec::new();
+    for row in 0..block.rows.len().min(6) {
+        let mut filled = block.row(row).filter(|text| !text.is_empty());
+        titles.extend(filled.next().filter(|text| text.len() < 100));
+        if filled.next().is_some() {
+            break;
         }
+    }
+    titles.reverse();
+    titles
+}
+
+fn headed<'a>(
+    block: &Block<'a>,
+    setting: &Setting<'_>,
+    reader: &Reader,
+    date: blocks::ReadDate<'_>,
+    month: Option<Month>,
+) -> Doubtful<Option<Headed<'a>>> {
+    let Some(table) = turn(block, date) else { return Ok(None) };
+    // A bare 1 is a mark, except among the days of a month.
+    let in_column = |text: &str| {
+        date(text).or_else(|| Some(dates::day_in(month?, text).filter(|_| text == "1")?.0))
     };
-    let mut roles: Vec<Role> = table.rows[header].iter().enumerate().map(role_of).collect();
-    // Beside columns marked x or yes, one of bare numbers counts something else, such as XP.
-    let is_numeric = |column: usize| {
-        nights
+    let table = Turned::by(table.cells, table.column, &in_column);
+    let Some(header) = table.header() else { return Ok(None) };
+    let headed = Headed::new(table, header, setting, reader);
+    let column = headed.column_of_play(setting, date)?;
+    // Under "Session" or "#", small numbers are not days.
+    let corner = folded(headed.heading(column));
+    let heads_days = corner.is_empty()
+        || among(DATES, &corner)
+        || among(NAMES, &corner)
+        || dates::month(headed.heading(column)).is_some();
+    Ok(match column == headed.table.column {
+        _ if month.is_some() && !heads_days => None,
+        true => Some(headed),
+        false => {
+            Some(Headed::new(Turned::by(headed.table.cells, column, date), header, setting, reader))
+        }
+    })
+}
+
+fn is_attendance(table: &Headed<'_>) -> bool {
+    let is_story = sections::is_of_the_story(table.heading(table.table.column));
+    let any_mark = || {
+        table.columns(|role| role == Role::Player).any(|c| table.cells(c).any(blocks::looks_marked))
+    };
+    !table.nights.is_empty()
+        && (table.says_who_came() || table.roles.contains(&Role::Summary))
+        && (!is_story || any_mark())
+}
+
+/// One night's table of names and marks, with the date of its heading in a column.
+fn dated_by_its_title(grid: &Grid, setting: &Setting<'_>) -> Option<Grid> {
+    let (_, header) = grid.rows.first()?;
+    let title = setting.titles.iter().find_map(|title| {
+        let (date, _) = labels::labelled(title).or_else(|| labels::opening(title))?;
+        Some(date.in_year(date.year?, date.order()).filter(|_| !date.is_ambiguous())?.to_string())
+    })?;
+    let has_dates =
+        grid.rows.iter().flat_map(|(_, cells)| cells).any(|text| whole_date(text).is_some());
+    let is_roll_call = header.iter().any(|text| among(NAMES, &folded(text)))
+        && header
             .iter()
-            .map(|&row| table.rows[row][column].1)
-            .filter(|text| !text.is_empty())
-            .map(|text| text.starts_with(char::is_numeric))
-            .reduce(|a, b| a && b)
+            .any(|text| among("status mark present attendance attended here", &folded(text)));
+    let row = |(index, (line, cells)): (usize, &(usize, Vec<Word>))| {
+        let date = Word::from(if index == 0 { "Date" } else { &title });
+        (*line, cells.iter().cloned().chain([date]).collect())
     };
-    if (0..roles.len())
-        .any(|column| roles[column] == Role::Player && is_numeric(column) == Some(false))
-    {
-        for (column, role) in roles.iter_mut().enumerate() {
-            if *role == Role::Player
-                && is_numeric(column) == Some(true)
-                && !reader.knows(table.rows[header][column].1)
-            {
-                *role = Role::NotUnderstood;
-            }
-        }
-    }
-    roles
-}
-
-pub fn read(grid: &Grid, known: &[&str], options: &Options) -> Option<Record> {
-    let table = turn(grid, dates::whole).or_else(|| turn(grid, serial_date))?;
-    let (header, reader) = (table.header()?, Reader::new(known));
-    let nights: Vec<usize> = table.body(header).filter(|&row| table.dates[row].is_some()).collect();
-    let roles = roles(&table, header, &nights, &reader);
-    if nights.is_empty()
-        || roles.iter().all(|role| matches!(role, Role::PassedOver | Role::NotUnderstood))
-    {
-        return None;
-    }
-    let form = if table.was_across {
-        "a grid with a column a night"
-    } else {
-        "a table with a row a night"
-    };
-    let mut reading = TableReading {
-        table: &table,
-        header,
-        roles,
-        reader,
-        options,
-        record: Record { form, ..Record::default() },
-        blanks: 0,
-    };
-    reading.read();
-    Some(reading.record)
-}
-
-struct TableReading<'a> {
-    table: &'a Turned<'a>,
-    header: usize,
-    roles: Vec<Role>,
-    reader: Reader,
-    options: &'a Options,
-    record: Record,
-    blanks: usize,
-}
-
-impl TableReading<'_> {
-    fn unread(&mut self, row: usize, column: usize, why: String) {
-        self.record.unread.push((self.table.place(row, column), why));
-    }
-
-    fn read(&mut self) {
-        let (table, headings) = (self.table, &self.table.rows[self.header]);
-        for (column, &(_, heading)) in headings.iter().enumerate() {
-            match self.roles[column] {
-                Role::Player => self.record.roster.push((heading.into(), Vec::new())),
-                Role::NotUnderstood => self.unread(
-                    self.header,
-                    column,
-                    format!("what is under \"{}\" is not attendance", excerpt(heading, 30)),
-                ),
-                _ => {}
-            }
-        }
-        for (row, cells) in table.body(self.header).map(|row| (row, &table.rows[row])) {
-            let repeats_header =
-                cells.iter().zip(headings).all(|(cell, heading)| cell.1 == heading.1);
-            let label = cells[table.column].1;
-            if let Some(date) = table.dates[row] {
-                let said = self.night(row);
-                self.record.entries.push(Entry { place: table.night_place(row), date, said });
-            } else if !repeats_header
-                && cells.iter().any(|(_, text)| !text.is_empty())
-                && !self.is_totals(cells)
-            {
-                let why = if label.is_empty() {
-                    "it has no date".into()
-                } else {
-                    format!("\"{}\" is not a date", excerpt(label, 30))
-                };
-                self.unread(row, table.column, why);
-            }
-        }
-        self.add_notices();
-    }
-
-    /// Under a player, "attended" or "missed" is a mark and not a total's label.
-    fn is_totals(&self, cells: &[(usize, &str)]) -> bool {
-        let is_a_mark =
-            |role: &Role, text| matches!(role, Role::Player | Role::Mark) && cell(text).is_some();
-        cells
-            .iter()
-            .zip(&self.roles)
-            .any(|(&(_, text), role)| is_total(text) && !is_a_mark(role, text))
-    }
-
-    fn add_notices(&mut self) {
-        let cells =
-            || self.table.rows.iter().skip(self.header + 1).flatten().map(|(_, text)| *text);
-        let any_away = self
-            .record
-            .entries
-            .iter()
-            .flat_map(|entry| &entry.said.marks)
-            .any(|(_, mark)| *mark == Mark::Away);
-        if self.blanks > 0 && !self.options.blank_is_away {
-            let blanks = count(self.blanks, "empty cell");
-            self.record.notices.push(format!(
-                "{blanks} left as unknown. `--blank away` reads empty cells as absence."
-            ));
-        } else if !any_away
-            && cells().any(|text| text.eq_ignore_ascii_case("x"))
-            && cells().any(|text| text.starts_with(['✓', '✔']))
-        {
-            self.record.notices.push("Both x and a tick were read as present. If x means away, undo and change it to \"no\".".into());
-        }
-    }
-
-    fn night(&mut self, row: usize) -> Said {
-        let (mut said, mut own_mark) = (Said::default(), None);
-        let mut blank: Vec<&str> = Vec::new();
-        for (column, &(_, text)) in self.table.rows[row].iter().enumerate() {
-            let heading = self.table.rows[self.header][column].1;
-            let role = self.roles[column];
-            match (role, if role == Role::Player { remarked(text) } else { cell(text) }) {
-                (Role::PassedOver | Role::NotUnderstood, _) => {}
-                (Role::Player, Some(Cell::Blank)) => blank.push(heading),
-                (Role::Mark, Some(Cell::Blank)) => own_mark = Some(Mark::Unknown),
-                (_, _) if text.is_empty() => {}
-                (Role::Summary, Some(Cell::Cancelled)) if !self.roles.contains(&Role::State) => {
-                    said.cancelled = true
-                }
-                (Role::Summary, _) => said.text.push(text.into()),
-                (_, Some(Cell::Cancelled)) => said.cancelled = true,
-                (Role::Player, Some(Cell::Marked(mark))) => said.marks.push((heading.into(), mark)),
-                (Role::Mark, Some(Cell::Marked(mark))) => own_mark = Some(mark),
-                (Role::State, _) => drop(self.reader.night(text, &mut said)),
-                (role, _) => {
-                    let listed = if let Role::Listing(mark) = role {
-                        self.reader.cell(text, mark)
-                    } else {
-                        None
-                    };
-                    match listed {
-                        Some(listed) => said.add(listed),
-                        None => self.unread(
-                            row,
-                            column,
-                            format!("\"{}\" for {heading} is not understood", excerpt(text, 30)),
-                        ),
-                    }
-                }
-            }
-        }
-        if let Some(mark) = own_mark {
-            said.marks.iter_mut().for_each(|(_, named)| *named = mark);
-            said.rest = None;
-        }
-        // A row with no mark at all is a night still to come, not one that everyone missed.
-        if self.options.blank_is_away && !said.marks.is_empty() {
-            said.marks.extend(blank.iter().map(|name| (name.to_string(), Mark::Away)));
-        }
-        self.blanks += if said.cancelled { 0 } else { blank.len() };
-        said
-    }
+    let rows =
+        (is_roll_call && !has_dates).then(|| grid.rows.iter().enumerate().map(row).collect())?;
+    Grid::new(rows, &mut Room::default()).ok()
 }

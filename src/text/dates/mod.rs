@@ -2,7 +2,7 @@
 
 mod spellings;
 
-pub use spellings::{leading, whole};
+pub use spellings::{Month, day_in, leading, month, skip_hours, whole};
 
 use super::excerpt;
 use crate::error::{Error, Result, refuse};
@@ -19,7 +19,7 @@ pub enum Order {
 }
 
 /// A date as written, before its year and the order of its numbers are settled.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Written {
     pub year: Option<i32>,
     pub weekday: Option<Weekday>,

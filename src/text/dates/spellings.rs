@@ -225,6 +225,60 @@ pub fn leading(text: &str) -> Option<(Written, &str)> {
     Some((written, at.0))
 }
 
+/// A month, and its year if that is given.
+pub type Month = (u32, Option<i32>);
+
+/// A heading that is only a month: "November", "Nov 2025", "2025-11".
+pub fn month(text: &str) -> Option<Month> {
+    let mut at = Cursor(text.trim().trim_end_matches(':'));
+    let before = at.long_year();
+    at.skip("-/");
+    let month =
+        at.month().or_else(|| before.and(at.digits(&[2])).filter(|m| (1..=12).contains(m)))?;
+    at.skip(".,-");
+    let year = before.or_else(|| at.long_year());
+    at.0.is_empty().then_some((month, year))
+}
+
+/// A day under the heading of its month: "Tue 4th", "the 4th", or "4" before a colon or a dash.
+pub fn day_in((month, year): Month, text: &str) -> Option<(Written, &str)> {
+    let mut at = Cursor(text.trim_start());
+    let before = at.weekday();
+    at.skip(".,");
+    at.word(&["the"], 3);
+    at.skip("");
+    let day = at.digits(&[1, 2]).filter(|day| (1..=31).contains(day))?;
+    let ordinal = at.word(&["st", "nd", "rd", "th"], 2).is_some();
+    let weekday = before.or_else(|| {
+        at.attempt(|at| {
+            let bracket = at.skip(",(").contains('(');
+            at.weekday().filter(|_| !bracket || at.mark(&[')']).is_some())
+        })
+    });
+    let next = at.0.trim_start();
+    let stops = next.is_empty() || [":", "- ", "– ", "— "].iter().any(|gap| next.starts_with(gap));
+    // "4th level" and "3 goblins" are no days.
+    let goes_on = weekday.is_some() || ordinal && !next.starts_with(char::is_lowercase);
+    let cut_short = at.0.starts_with(char::is_alphanumeric)
+        || at.0.chars().nth(1).is_some_and(|c| c.is_ascii_digit()) && !at.0.starts_with(' ');
+    ((stops || goes_on) && !cut_short)
+        .then_some((Written { weekday, ..Written::new(year, (day, month), false) }, at.0))
+}
+
+/// What follows a time of day or a span of hours.
+pub fn skip_hours(text: &str) -> Option<&str> {
+    let mut at = Cursor(text);
+    at.hours()?;
+    at.attempt(|at| {
+        at.skip("");
+        at.word(&["to", "until", "till"], 4)?;
+        at.hours()
+    });
+    at.skip(",-–");
+    at.word(&["on"], 2);
+    Some(at.0)
+}
+
 /// The date that is the whole of `text`.
 pub fn whole(text: &str) -> Option<Written> {
     leading(text).filter(|(_, rest)| matches!(rest.trim(), "" | ".")).map(|(written, _)| written)

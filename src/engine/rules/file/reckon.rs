@@ -249,7 +249,7 @@ impl<'r, 'd> Reckoning<'r, 'd> {
                 Operator::Add => left + self.value(part)?,
                 Operator::Subtract => left - self.value(part)?,
                 Operator::Multiply => left * self.value(part)?,
-                Operator::Divide => roller::apply(left, '/', self.value(part)?)?,
+                Operator::Divide => divide(left, self.value(part)?)?,
             })?;
         }
         Ok(left)
@@ -271,7 +271,7 @@ impl<'r, 'd> Reckoning<'r, 'd> {
             Function::Min => values.into_iter().fold(first, i64::min),
             Function::Max => values.into_iter().fold(first, i64::max),
             Function::Abs => first.abs(),
-            Function::Remainder => first - values[1] * roller::apply(first, '/', values[1])?,
+            Function::Remainder => first - values[1] * divide(first, values[1])?,
             Function::Not => (first == 0).into(),
             Function::If | Function::Twice => first,
         })

@@ -33,12 +33,9 @@ pub fn read(text: &str) -> Read {
             .split_once(':')
             .filter(|(label, _)| names::same(label, "name"))
             .map(|(_, name)| name.trim());
-        if named.is_some()
-            || (pairs.is_empty()
-                && !line.contains(':')
-                && starts_block
-                && (title.is_none() || has_stats))
-        {
+        let follows_a_class = title.as_ref().is_some_and(|(_, title)| is_a_class(title));
+        let is_a_title = starts_block && (title.is_none() || has_stats) || follows_a_class;
+        if named.is_some() || (pairs.is_empty() && !line.contains(':') && is_a_title) {
             read.unused.extend(title.replace((number, named.unwrap_or(line).to_owned())));
         } else if pairs.is_empty() {
             read.unused.push((number, excerpt(line, 70)));
@@ -52,6 +49,17 @@ pub fn read(text: &str) -> Read {
     read.unused.extend(title);
     read.unused.sort();
     read
+}
+
+/// A heading such as "Thief" or "Sample Warriors", above the name of one.
+fn is_a_class(title: &str) -> bool {
+    const WORDS: &str = "sentinel sorcerer sorceress thief thieve warrior hero heroe character the a sample pregenerated";
+    let is_among = |word: &str| {
+        WORDS
+            .split(' ')
+            .any(|known| names::same(known, word.trim_end_matches('s')) || names::same(known, word))
+    };
+    title.split([' ', '/']).filter(|word| !word.is_empty()).all(is_among)
 }
 
 /// Unused items by the line that each was on, of the few that were joined to line `first`.

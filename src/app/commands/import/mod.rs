@@ -1,0 +1,138 @@
+mod report;
+
+use crate::app::writer::Logged;
+use crate::app::{Call, Plan, Role};
+use crate::engine::decide::{self, Command};
+use crate::error::{Error, Result};
+use crate::import::{self, Doubt, Doubtful, Options};
+use crate::text::dates::{Order, YEARS};
+use crate::text::decode::Named;
+use std::path::PathBuf;
+
+/// Read nights and attendance from a list or a spreadsheet
+///
+/// Takes a wiki, Markdown or plain list or table, CSV, TSV or xlsx. It is one action, adds only what the
+/// log does not know yet, and reports each line that it could not read.
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook import nights.wiki --year 2014")]
+pub struct Import {
+    /// The file, or - for standard input
+    file: PathBuf,
+    /// The year of the first night, where dates have none
+    #[arg(long, value_parser = clap::value_parser!(i32).range(i64::from(*YEARS.start())..=i64::from(*YEARS.end())))]
+    year: Option<i32>,
+    /// Count every night as played, even with nobody marked
+    #[arg(long)]
+    played: bool,
+    /// What an empty cell in a grid means
+    #[arg(long, value_name = "MARK", default_value = "unknown", value_parser = ["unknown", "away"])]
+    blank: String,
+    /// Read 3/4/2015 as 3 April
+    #[arg(long, conflicts_with = "month_first")]
+    day_first: bool,
+    /// Read 3/4/2015 as 4 March
+    #[arg(long)]
+    month_first: bool,
+    /// What a symbol or word in a grid means, as O=present; may be repeated
+    #[arg(long, value_name = "SYMBOL=MARK")]
+    mark: Vec<String>,
+    /// Read only this section or sheet, or all; may be repeated
+    #[arg(long, value_name = "TITLE")]
+    section: Vec<String>,
+    /// What is under a heading: date, player, names, status, notes or nothing
+    #[arg(long, value_name = "HEADING=WHAT")]
+    column: Vec<String>,
+    /// Who a name or an account is: a player, GM or nobody; may be repeated
+    #[arg(long, value_name = "NAME=PLAYER")]
+    player: Vec<String>,
+    /// How a file that is not Unicode is encoded, as windows-1250
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Show what would be read, and log nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Import {
+    pub fn plan(self) -> Result<Plan> {
+        let options = self.options()?;
+        Plan::read(self.file, move |name, bytes| {
+            Plan::run(move |call| {
+                until_settled(call, options, self.dry_run, &|call, options| {
+                    attendance(call, &name, &bytes, options, self.dry_run)
+                })
+            })
+        })
+    }
+
+    fn options(&self) -> Result<Options> {
+        let order = self.day_first.then_some(Order::DayFirst);
+        let mut options = Options {
+            year: self.year,
+            order: order.or(self.month_first.then_some(Order::MonthFirst)),
+            played: self.played,
+            blank_is_away: self.blank == "away",
+            encoding: self.encoding.as_deref().map(Named::new).transpose()?,
+            sections: self.section.clone(),
+            ..Options::default()
+        };
+        self.mark.iter().try_for_each(|typed| options.add_mark(typed))?;
+        self.column.iter().try_for_each(|typed| options.add_column(typed))?;
+        self.player.iter().try_for_each(|typed| options.add_player(typed))?;
+        Ok(options)
+    }
+}
+
+/// Tries the import, and puts each doubt to the person, if there is one, with the log unlocked.
+fn until_settled(
+    call: &mut Call<'_>,
+    mut options: Options,
+    dry_run: bool,
+    work: &dyn Fn(&mut Call<'_>, &Options) -> Doubtful<()>,
+) -> Result<()> {
+    loop {
+        let mut doubted = None;
+        let attempt = |call: &mut Call<'_>| {
+            work(call, &options).map_err(|Doubt { error, about }| {
+                doubted = about;
+                error
+            })
+        };
+        let result = if dry_run { call.rehearse(attempt) } else { call.write(attempt) };
+        let (Err(error), Some(about)) = (&result, doubted) else { return result };
+        let mut trouble: Error = error.clone();
+        loop {
+            let answer = call.reply.ask(&format!("{trouble}\n{}", about.question()));
+            let Some(answer) = answer.filter(|answer| !answer.is_empty()) else { return result };
+            match about.settle(&answer, &mut options) {
+                Ok(()) => break,
+                Err(error) => trouble = error,
+            }
+        }
+    }
+}
+
+/// Logs an import. A long one may differ from the log on many nights, and only some are told.
+fn log(call: &mut Call<'_>, import: decide::Import) -> Result<Logged> {
+    let before = call.reply.outcome.notices.len();
+    let done = call.log(Command::Import(import).into())?;
+    let differences = call.reply.outcome.notices.split_off(before);
+    call.reply.outcome.notices.extend(report::a_few(differences, 20));
+    Ok(done)
+}
+
+fn attendance(
+    call: &mut Call<'_>,
+    name: &str,
+    bytes: &[u8],
+    options: &Options,
+    dry_run: bool,
+) -> Doubtful<()> {
+    let progress = call.reply.host.progress("Importing", bytes.len() as u64 / 2);
+    let reading = import::read(name, bytes, &call.app.look(Role::Gm)?.state, options)?;
+    progress(bytes.len() as u64 / 4);
+    let done = log(call, reading.import.clone())?;
+    let state = call.app.look(Role::Gm)?.state;
+    report::attendance(call, reading, &done, &state, dry_run);
+    Ok(())
+}
