@@ -36,7 +36,8 @@ fn crowd(count: usize, sheet: &str) -> String {
 
 /// Each foe strikes the next, for five rounds.
 fn serpentine_foes(count: usize) -> String {
-    let round = each(count, |n| format!("attack Thug{n} Thug{}", n % count + 1)) + "pass Hero\n";
+    let round = "pass Hero\n".to_owned()
+        + &each(count, |n| format!("attack Thug{n} Thug{}", n % count + 1));
     crowd(count, "health=1000 warfare=4") + &round.repeat(5)
 }
 
