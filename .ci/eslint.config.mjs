@@ -7,4 +7,5 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-implicit-globals": "error" },
   },
+  { files: ["templates/table/*.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -11,6 +11,7 @@ mod import;
 mod limits;
 mod pages;
 mod publish;
+mod serve;
 mod store;
 mod text;
 

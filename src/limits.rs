@@ -44,3 +44,11 @@ pub const WORKBOOK_BYTES: u64 = 128 * 1024 * 1024;
 pub const SHEET_BYTES: usize = 4 * 1024 * 1024;
 /// Marks of attendance in one import.
 pub const IMPORT_MARKS: usize = 500_000;
+/// Actions that `log` lists at the live table.
+pub const LISTED_ACTIONS: u64 = 1_000;
+/// One request to the live table, which has room for a page's text. An upload may be a whole file.
+pub const REQUEST_BYTES: usize = 600 * 1024;
+/// Requests under one link: at once, and then each second. The GM has ten times as many.
+pub const REQUESTS: (f64, f64) = (300.0, 50.0);
+/// Open streams under one link.
+pub const STREAMS: usize = 16;

@@ -30,6 +30,7 @@ pub struct Asker {
     pub conversation: Option<String>,
     /// What their browser chose for this request, in hex.
     pub nonce: Option<String>,
+    pub shown: super::Shown,
 }
 
 /// Arguments that are the GM's alone, whatever the command.
@@ -127,12 +128,11 @@ impl Asker {
             Command::CommentRule(comment) => is_own(&comment.by),
             _ => false,
         };
-        match allowed {
-            true => Ok(()),
-            false => Err(forbidden(
-                "that is not yours to do",
-                "act with your own character and in your own name, or ask the GM",
-            )),
-        }
+        if allowed { Ok(()) } else { Err(not_yours()) }
     }
+}
+
+pub(super) fn not_yours() -> Error {
+    let hint = "act with your own character and in your own name, or ask the GM";
+    forbidden("that is not yours to do", hint)
 }

@@ -40,7 +40,10 @@ impl App {
         form: Form,
         host: &mut dyn Host,
     ) -> Result<Outcome> {
-        self.call(asker, form, host, |call| call.carry_out(line.clone()))
+        self.call(asker, form, host, |call| match call.logged_already()? {
+            Some(first) => call.answer_again(first),
+            None => call.carry_out(line.clone()),
+        })
     }
 
     /// As `submit`, for work that is more than one line.
@@ -106,7 +109,7 @@ impl App {
         if role == Role::Gm {
             return Ok(look);
         }
-        let past = look.past.through_last_night()?;
+        let past = look.past.readable()?;
         Ok(Look { past, state: past.state()?, ..look })
     }
 
@@ -141,6 +144,10 @@ impl App {
             _ => Grammar::new(self.rules(), self.manner),
         };
         self.grammar.insert(grammar)
+    }
+
+    pub fn manner(&self) -> Manner {
+        self.manner
     }
 
     pub fn take_prefixes(&mut self) {

@@ -122,8 +122,9 @@ impl Completion {
             owner
         };
         let of_players = id == "player"
-            || command
-                .is_some_and(|command| ["player", "attend", "night"].contains(&command.get_name()));
+            || command.is_some_and(|command| {
+                ["player", "attend", "night", "rsvp", "invite"].contains(&command.get_name())
+            });
         let option = || rules.options().iter().find(|option| given.first() == Some(&option.name));
         let listed: Vec<String> =
             argument.get_possible_values().iter().map(|value| value.get_name().into()).collect();
@@ -131,7 +132,7 @@ impl Completion {
             _ if !listed.is_empty() => listed,
             "FILE" | "DIR" => return Next::File,
             "NAME" if id == "by" => players.chain(figures).collect(),
-            "NAME" | "OLD" if of_players => players.collect(),
+            "NAME" | "OLD" | "PLAYER" if of_players => players.collect(),
             "NAME" | "OLD" | "TARGET" | "ALLY" => figures.collect(),
             "POOL" | "ABILITY" => state
                 .at_table()
@@ -170,6 +171,19 @@ impl Completion {
             "KIND" => crate::engine::event::KINDS.iter().map(|kind| kind.to_string()).collect(),
             other => rules.suggestions(other, state),
         })
+    }
+
+    /// What an argument could be, after these words. None means a file.
+    pub fn offers(
+        &self,
+        command: &str,
+        argument: &clap::Arg,
+        given: &[&str],
+    ) -> Option<Vec<String>> {
+        match self.values(argument, self.parser.find_subcommand(command), given) {
+            Next::Words(words) => Some(words),
+            Next::File => None,
+        }
     }
 
     /// The start of the word to replace, and what it could become. None means a file's name.

@@ -1,5 +1,7 @@
 //! The one grammar of the shell, scripts, the prompt and the live table.
 
+use super::Role;
+use super::access::not_yours;
 use super::commands::{Core, Group};
 use super::moves::{self, anyway_flag, dice_flag};
 use super::words::Words;
@@ -76,7 +78,12 @@ impl Line {
                     .plan()
             }
             Self::Game(matches) => Plan::act(move |scope| {
-                moves::resolve(rules, &matches, &scope.state).map(Command::Game)
+                let resolved = moves::resolve(rules, &matches, &scope.state).map(Command::Game);
+                // A foe's sheet is veiled, so the fault would seem to be in the words.
+                resolved.map_err(|error| match moves::named_actor(rules, &matches, &scope.state) {
+                    Some(actor) if scope.role != Role::Gm && actor.foe => not_yours(),
+                    _ => error,
+                })
             }),
             Self::Help(help) => Plan::run(move |call| call.reply.show(&Help { help })),
         }?;
@@ -131,7 +138,7 @@ fn parser(rules: Option<&dyn RuleSet>, own: &[(Group, clap::Command)]) -> clap::
 }
 
 /// "-3" and "- a list" are values. A space in front, which every reader trims, tells the parser so.
-fn shielded(word: &str) -> String {
+pub(super) fn shielded(word: &str) -> String {
     let Some(name) = word.strip_prefix('-').filter(|name| !["", "-"].contains(name)) else {
         return word.into();
     };

@@ -1,19 +1,23 @@
 //! The one door to a campaign. A front end says who asks and for what, and shows what comes back.
 
 pub mod access;
-mod as_typed;
+pub mod as_typed;
 mod call;
 pub mod commands;
 pub mod completion;
 pub mod files;
+pub mod forms;
 pub mod grammar;
 pub mod help;
+pub mod links;
 pub mod moves;
 mod other_version;
 mod plan;
+mod remote;
 mod reply;
 pub mod scope;
 mod secrets;
+pub mod seen;
 #[cfg(test)]
 mod simulation;
 mod spent_dice;
@@ -26,4 +30,5 @@ mod writing;
 pub use access::{Asker, Role};
 pub use call::{App, Call};
 pub use plan::Plan;
+pub use remote::Shown;
 pub use reply::{Form, Host, Outcome, Reply, View};

@@ -2,7 +2,7 @@
 
 use crate::engine::rules::described::{Argument, Described, Takes};
 use crate::engine::rules::{Move, RuleSet, resolve};
-use crate::engine::state::State;
+use crate::engine::state::{Figure, State};
 use crate::error::{Error, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
@@ -88,6 +88,20 @@ pub fn resolve(rules: &dyn RuleSet, mut matches: &ArgMatches, state: &State) -> 
         own.arguments.iter().map(words).collect(),
         state,
     )
+}
+
+/// Who makes a move, if its words are enough to leave no doubt that they say so.
+pub fn named_actor<'s>(
+    rules: &dyn RuleSet,
+    matches: &ArgMatches,
+    state: &'s State,
+) -> Option<&'s Figure> {
+    let (name, given) = matches.subcommand()?;
+    let own = rules.described(name).filter(Described::has_actor)?;
+    let mut places = own.arguments.iter().filter(|place| place.long.is_none() && place.required);
+    let actor = given.get_raw(own.arguments[0].id)?.next()?.to_str()?;
+    let is_whole = places.all(|place| given.contains_id(place.id));
+    state.get(state.find_figure(actor).ok().filter(|_| is_whole)?)
 }
 
 /// Whether a player may give this command, for a character that `Move::played_by` names.

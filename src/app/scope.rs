@@ -125,7 +125,7 @@ impl Look<'_> {
         let is_later = |past: Past<'_>| {
             (past.tip.action + 1..=past.log.tip().map_or(0, |tip| tip.action)).contains(&action)
         };
-        if self.role != Role::Gm && is_later(self.past.through_last_night()?) {
+        if self.role != Role::Gm && is_later(self.past.readable()?) {
             return Err(forbidden(
                 format!("action #{action} is from after the last night that ended"),
                 "look again once the night is over",

@@ -1,12 +1,15 @@
 //! Commands that write: one transaction each, shown only once it has committed.
 
 use super::plan::MakeRequest;
+use super::remote::foe_named;
+use super::seen::Sight;
 use super::views::action::{self, EventView};
 use super::writer::{Logged, Writer};
 use super::{Call, Outcome, Role};
 use crate::engine::decide::Request;
 use crate::engine::event::to_json;
 use crate::error::{Result, refuse};
+use crate::history::Step;
 use crate::store::{NewFile, Row};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -46,7 +49,14 @@ impl Call<'_> {
         if self.app.writer()?.log().is_writing() {
             return work(self);
         }
-        let from_afresh = |call: &mut Self| call.clear_known_dice().and_then(|()| work(call));
+        let from_afresh = |call: &mut Self| {
+            call.require_what_was_shown()?;
+            call.clear_known_dice()?;
+            if call.logged_already()?.is_some() {
+                refuse!("that nonce has been used"; "give the command afresh");
+            }
+            work(call)
+        };
         self.transact(from_afresh, |call| {
             let writer = call.app.writer()?;
             writer.commit().map(|()| writer.drawn = Default::default())
@@ -109,17 +119,22 @@ impl Call<'_> {
         self.app.writer()?.begin()?;
         self.reply.held = true;
         let result = work(self).and_then(|()| close(self));
-        let written = std::mem::take(&mut self.written);
         self.reply.held = false;
         if result.is_err() {
+            self.written = Written::default();
             self.app.writer.iter_mut().for_each(Writer::roll_back);
             self.reply.outcome = Outcome::default();
         } else {
             self.app.copy_what_was_written();
-            self.reply.outcome.logged = true;
-            self.reply.outcome.json = self.reply.form.json.then(|| written.into_json());
+            self.conclude();
         }
         result
+    }
+
+    pub(super) fn conclude(&mut self) {
+        let written = std::mem::take(&mut self.written);
+        self.reply.outcome.logged = true;
+        self.reply.outcome.json = self.reply.form.json.then(|| written.into_json());
     }
 
     /// The bytes that a script has said since they were last taken.
@@ -167,12 +182,30 @@ impl Call<'_> {
         // A nonce is logged once, with the first of a request's actions.
         request.sent = self.asker.sent().filter(|_| !self.written.has_begun);
         let at = self.app.timestamp()?;
-        let logged = self.app.writer()?.perform(request, &at)?;
-        self.keep(logged)
+        let asked = (self.asker.role != Role::Gm).then(|| Request::from(request.command.clone()));
+        match (self.app.writer()?.perform(request, &at), asked) {
+            (Err(refusal), Some(asked)) => Err(self.veiled_refusal(&asked, refusal)),
+            (logged, _) => self.keep(logged?),
+        }
+    }
+
+    /// As `keep`, for a player, who gets the action only as they may see it.
+    fn keep_veiled(&mut self, whole: &Step, mut notices: Vec<String>) -> Result<Logged> {
+        let look = self.app.look(Role::Gm)?;
+        let seen = Sight::new(look.past, &look.state)?.see(whole, self.asker.role);
+        notices.retain(|notice| foe_named(&whole.before, notice).is_none());
+        self.reply.outcome.notices.append(&mut notices);
+        self.written.actions.push(whole.action.number);
+        self.written.events.extend(seen.rows().map(|row| row.to_string()));
+        self.written.add("receipt", &seen.receipt);
+        Ok(Logged { step: Some(seen.step), hidden: Vec::new(), notices })
     }
 
     pub fn keep(&mut self, mut logged: Logged) -> Result<Logged> {
         self.written.has_begun |= logged.step.is_some();
+        if let Some(step) = logged.step.as_ref().filter(|_| self.asker.role != Role::Gm) {
+            return self.keep_veiled(step, logged.notices);
+        }
         self.reply.outcome.notices.append(&mut logged.notices);
         if let Some(step) = logged.step.as_ref().filter(|_| self.reply.form.json) {
             let rows = self.app.writer()?.log().action_rows(step.action.number)?;

@@ -31,6 +31,13 @@ pub struct Overruled {
 }
 
 impl Overruled {
+    pub fn mark(&self, first: u64) -> String {
+        match self.on == first {
+            true => format!("overturned by #{}", self.ruling),
+            false => format!("changed by ruling #{}", self.ruling),
+        }
+    }
+
     /// "Overturned by ruling #82: The guard counts. Instead: Warden attacks Fenn: miss."
     pub fn sentence(&self, first: u64, cast: &Cast<'_>) -> String {
         let how = match self.on == first {
@@ -55,12 +62,7 @@ impl Entry {
         let salt: Vec<Event> =
             events.filter(|event| matches!(event, Event::KeySalted(_))).cloned().collect();
         told.working.extend(story::tell(&salt, &Cast::of(today), today).working);
-        told.marks.extend(self.overruled.as_ref().map(|overruled| {
-            match overruled.on == self.first {
-                true => format!("overturned by #{}", overruled.ruling),
-                false => format!("changed by ruling #{}", overruled.ruling),
-            }
-        }));
+        told.marks.extend(self.overruled.as_ref().map(|by| by.mark(self.first)));
         told
     }
 }

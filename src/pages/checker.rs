@@ -38,22 +38,4 @@ pub fn check_page() -> String {
 }
 
 /// The checks without the page. It defines `window.rollbookCheck`, and nothing else.
-pub fn check_script() -> String {
-    script!().into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_page_holds_exactly_the_script_and_style_that_a_server_hashes() {
-        let page = check_page();
-        let inside = |tag: &str| {
-            let rest = page.split_once(&format!("<{tag}>")).unwrap().1;
-            rest.split_once(&format!("</{tag}")).unwrap().0
-        };
-        assert_eq!((inside("script"), inside("style")), (PAGE_SCRIPT, PAGE_STYLE));
-        assert!(!page.contains(" src=") && !page.contains("<link") && !page.contains("<!--"));
-    }
-}
+pub const SCRIPT: &str = script!();

@@ -25,7 +25,7 @@ pub fn assets() -> impl Iterator<Item = (&'static str, String)> {
 }
 
 /// The media type and text of a file such as `index.html`, if the site has it.
-pub fn site_file(
+pub fn live_file(
     past: &Past<'_>,
     state: &State,
     name: &str,

@@ -79,6 +79,20 @@ impl Log {
         Ok(())
     }
 
+    /// Backs up, and reads the copy through. Gives its tip, and any damage that it has from the log.
+    pub fn checked_backup(&self, file: NewFile) -> Result<(Tip, Option<Error>)> {
+        self.back_up(&file)?;
+        let copy = file.open_log()?;
+        let tip = copy.tip()?;
+        // Where the log is sound and its copy is not, the copy is worth nothing.
+        let damage = match copy.checked_rows(&tip, |_| Ok(())) {
+            Err(of_copy) => Some(self.checked_rows(&tip, |_| Ok(())).err().ok_or(of_copy)?),
+            Ok(()) => None,
+        };
+        drop(copy);
+        file.keep().map(|()| (tip, damage))
+    }
+
     /// Copies the whole file, private tables too, as it stood at one moment.
     pub fn back_up(&self, to: &NewFile) -> Result<()> {
         let Some(draft) = to.draft().to_str() else {

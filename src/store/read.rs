@@ -41,7 +41,12 @@ pub(super) fn keyed_indexes() -> String {
         "CREATE INDEX events_by_undo ON events ({}) WHERE kind = 'undone';",
         field(FIRST_VOIDED)
     );
-    KEYED.iter().map(create).chain([foes, undos]).collect()
+    KEYED.iter().map(create).chain([foes, undos, nonce_index()]).collect()
+}
+
+fn nonce_index() -> String {
+    let nonce = field("nonce");
+    format!("CREATE INDEX IF NOT EXISTS events_by_nonce ON events ({nonce}) WHERE kind = 'sent';")
 }
 
 /// Takes whatever is stored, so that a tampered row fails its hash and not the query.
@@ -140,6 +145,18 @@ impl Log {
         let (_, kinds, name) = KEYED[which];
         let query = format!("WHERE {kinds} AND {} = ? AND seq <= ? ORDER BY seq", field(name));
         self.select(&query, (value, signed(through)))
+    }
+
+    /// A log from before the live table lacks this index.
+    pub fn index_nonces(&self) -> Result<()> {
+        self.sql(|db| db.execute_batch(&nonce_index()))
+    }
+
+    pub fn action_sent_with(&self, nonce: &str) -> Result<Option<u64>> {
+        let query = format!("WHERE kind = 'sent' AND {} = ? LIMIT 1", field("nonce"));
+        // Left to itself, SQLite would read every `sent` through the index of kinds.
+        let indexed = self.select_one(&format!("INDEXED BY events_by_nonce {query}"), [nonce]);
+        Ok(indexed.or_else(|_| self.select_one(&query, [nonce]))?.map(|row| row.action))
     }
 
     /// The undos among these rows that reach back to an action, or before it.

@@ -77,7 +77,7 @@ const isSeeded = (roll) => roll.stream !== undefined || roll.draw !== undefined;
 /** @type {Map<string, (body: any) => boolean>} */
 const SHAPES = new Map([
   ["declared", (body) => isCount(body.revision) && isCountOrAbsent(body.redoes)],
-  ["sent", (body) => isHex(body.nonce, 16) && isCountOrAbsent(body.player)],
+  ["sent", (body) => (body.nonce === undefined || isHex(body.nonce, 16)) && isCountOrAbsent(body.player)],
   ["undone", (body) => Array.isArray(body.actions) && body.actions.every(isCount)],
   ["key_sealed", (body) => isCount(body.index) && isHex(body.commitment, 32)],
   ["key_salted", (body) => typeof body.salt === "string"],

@@ -33,6 +33,8 @@ mod rulings;
 mod salvage;
 mod scripts;
 mod secrets;
+mod serve;
+mod serve_access;
 mod sheets;
 #[path = "../support/mod.rs"]
 mod support;

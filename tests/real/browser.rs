@@ -5,6 +5,9 @@ use serde_json::{Value, json};
 use std::path::Path;
 use std::process::Command;
 
+/// A made-up name for loopback, which is no secure context, as a laptop in a room is not.
+const ROOM: &str = "--host-resolver-rules=MAP table.test 127.0.0.1";
+
 pub struct Browser {
     session: String,
     _driver: Server,
@@ -32,7 +35,8 @@ impl Browser {
         let quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
         // Chromium will not start as root with its sandbox on.
         let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-        let flags: Vec<&str> = quiet.split(' ').chain(is_root.then_some("--no-sandbox")).collect();
+        let flags: Vec<&str> =
+            quiet.split(' ').chain(is_root.then_some("--no-sandbox")).chain([ROOM]).collect();
         let wanted = json!({ "goog:chromeOptions": { "args": flags }, "goog:loggingPrefs": { "browser": "SEVERE" } });
         let started = post(
             &format!("http://127.0.0.1:{port}/session"),
@@ -55,6 +59,69 @@ impl Browser {
     pub fn open(&self, file: &Path) {
         self.send("url", json!({ "url": format!("file://{}", file.display()) }));
         self.assert_no_errors();
+    }
+
+    pub fn go(&self, url: &str) {
+        self.send("url", json!({ "url": url }));
+    }
+
+    /// Waits until an expression is true.
+    #[track_caller]
+    pub fn until(&self, expression: &str) {
+        let holds = |_| {
+            self.eval(&format!("Boolean({expression})")) == true || {
+                std::thread::sleep(std::time::Duration::from_millis(50));
+                false
+            }
+        };
+        assert!(
+            (0..900).any(holds),
+            "never {expression}:\n{}",
+            self.text("document.body.innerText")
+        );
+    }
+
+    /// Waits until the element has these words in it.
+    #[track_caller]
+    pub fn sees(&self, selector: &str, words: &str) {
+        self.until(&format!(
+            "document.querySelector({})?.innerText.includes({})",
+            json!(selector),
+            json!(words)
+        ));
+    }
+
+    /// Clicks an element once it is there. A live page may draw it again meanwhile.
+    #[track_caller]
+    pub fn tap(&self, selector: &str) {
+        let found = format!("document.querySelector({})", json!(selector));
+        self.until(&format!("{found}?.checkVisibility()"));
+        let middle = format!(
+            "(e => (e.scrollIntoView({{block: 'center'}}), (r => [r.x + r.width / 2, r.y + r.height / 2])(e.getBoundingClientRect())))({found})"
+        );
+        let at = self.eval(&middle);
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.devtools(
+                "Input.dispatchMouseEvent",
+                json!({ "type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1 }),
+            );
+        }
+    }
+
+    /// What the page's scripts and its content security policy have complained of.
+    pub fn script_errors(&self) -> Vec<Value> {
+        let logged = self.send("se/log", json!({ "type": "browser" }));
+        logged
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|entry| entry["source"] != "network")
+            .cloned()
+            .collect()
+    }
+
+    pub fn devtools(&self, command: &str, params: Value) {
+        self.send("goog/cdp/execute", json!({ "cmd": command, "params": params }));
     }
 
     pub fn assert_no_errors(&self) {
@@ -89,10 +156,7 @@ impl Browser {
     }
 
     pub fn emulate(&self, command: &str, settings: Value) {
-        self.send(
-            "goog/cdp/execute",
-            json!({ "cmd": format!("Emulation.{command}"), "params": settings }),
-        );
+        self.devtools(&format!("Emulation.{command}"), settings);
     }
 }
 

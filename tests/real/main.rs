@@ -2,6 +2,7 @@
 //! They are ignored by default, and `.ci/run` installs what they need and runs them.
 
 mod browser;
+mod checker;
 mod install;
 mod markdown;
 mod mediawiki;
@@ -9,6 +10,7 @@ mod publish;
 mod site;
 #[path = "../support/mod.rs"]
 mod support;
+mod table;
 
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 pub mod campaigns;
+pub mod served;
 
 use serde_json::Value;
 use std::io::Write;

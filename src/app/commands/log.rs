@@ -73,8 +73,13 @@ impl Filter {
 }
 
 impl Log {
-    pub fn plan(self) -> Result<Plan> {
-        Plan::look_back(move |look, reply| self.show(look, reply))
+    pub fn plan(mut self) -> Result<Plan> {
+        Plan::run(move |call| {
+            if call.asker.remote {
+                self.last = Some(self.last.unwrap_or(u64::MAX).min(crate::limits::LISTED_ACTIONS));
+            }
+            self.show(&call.app.look_back(call.asker.role)?, &mut call.reply)
+        })
     }
 
     fn steps<'a>(

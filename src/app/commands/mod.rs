@@ -21,6 +21,7 @@ mod holdings;
 mod house_rule;
 mod import;
 pub mod init;
+mod invite;
 mod log;
 mod night;
 mod note;
@@ -107,6 +108,7 @@ commands! {
     #[command(subcommand)] "character" => Character(character::Character), SettingUp, Who::PlayersOnly(&["show"]);
     #[command(subcommand)] "foe" => Foe(foe::Foe), SettingUp, Who::Gm;
     #[command(subcommand)] "rule" => Rule(rule::Rule), SettingUp, Who::PlayersOnly(&["list", "print"]);
+    "invite" => Invite(invite::Invite), SettingUp, Who::Gm;
     "house-rule" => HouseRule(house_rule::HouseRule), SettingUp, Who::Gm;
     #[command(subcommand)] "night" => Night(night::Night), Nights, Who::Gm;
     "attend" => Attend(attend::Attend), Nights, Who::Gm;

@@ -1,11 +1,12 @@
 use crate::app::Plan;
-use crate::app::{Call, Role, access::forbidden, views::Keyed};
+use crate::app::{Call, Role, access::forbidden, remote::meets_a_foe, views::Keyed};
 use crate::app::{View, words::Words};
 use crate::engine::event::FigureId;
 use crate::error::{Result, refuse};
 use crate::history::odds::Odds as Chances;
 use crate::history::odds::{Question, odds};
 use crate::history::story::{Cast, condition_words};
+use crate::history::veil;
 use crate::text::Word;
 use crate::text::{names::slug, percent};
 use serde::Serialize;
@@ -33,18 +34,17 @@ fn show(call: &mut Call<'_>, words: &[String]) -> Result<()> {
     }
     let scope = call.app.look(Role::Gm)?;
     call.asker.check_request(&request, &scope.state)?;
-    let is_foe = |name: &String| {
-        scope.state.find_figure(name).and_then(|id| scope.state.figure(id)).is_ok_and(|f| f.foe)
-    };
-    if call.asker.role != Role::Gm && words.iter().any(is_foe) {
-        return Err(forbidden(
-            "those odds would give away a foe's figures",
-            "ask again once the night is over",
-        ));
-    }
     // People ask before their turn comes, so turn order must not stand in the way.
     let mut state = scope.state.clone();
     crate::engine::rules::turns::clear_the_way(&mut state);
+    let is_veiled = call.asker.role != Role::Gm;
+    let gives_away =
+        || forbidden("those odds would give away a foe's figures", "ask again once the night is over");
+    if is_veiled && meets_a_foe(&scope.past, &state, &request) {
+        return Err(gives_away());
+    } else if is_veiled {
+        state = veil::state(&state);
+    }
     let question = Question {
         past: scope.past,
         state: &state,
@@ -56,6 +56,11 @@ fn show(call: &mut Call<'_>, words: &[String]) -> Result<()> {
         odds(&question).or_else(|_| odds(&Question { effects: false, ..question }))?,
         Cast::of(&state),
     );
+    // A foe may be reached on only some of the dice.
+    let mut reached = odds.damage.keys().chain(odds.conditions.keys());
+    if is_veiled && reached.any(|(id, _)| state.get(*id).is_some_and(|figure| figure.foe)) {
+        return Err(gives_away());
+    }
     let key =
         |result: &Word| if result.parse::<i64>().is_ok() { result.clone() } else { slug(result) };
     let name = |id: &FigureId| cast.figure(*id);

@@ -63,6 +63,12 @@ impl<'a> ActionView<'a> {
             body: Body::Declared(&action.declared),
         };
         let events = action.numbered().map(|(seq, event)| EventView::of(Some(seq), event));
+        Self { events: std::iter::once(declared).chain(events).collect(), ..Self::bare(step, told) }
+    }
+
+    /// Without its events.
+    pub fn bare(step: &'a Step, told: Told) -> Self {
+        let action = &step.action;
         Self {
             action: action.number,
             at: &action.at,
@@ -72,7 +78,7 @@ impl<'a> ActionView<'a> {
             working: told.working,
             after: told.after,
             marks: told.marks,
-            events: std::iter::once(declared).chain(events).collect(),
+            events: Vec::new(),
         }
     }
 }

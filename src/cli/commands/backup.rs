@@ -2,7 +2,7 @@ use crate::app::files::Copied;
 use crate::cli::shell::Shell;
 
 use crate::cli::progress;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::store::NewFile;
 use std::path::PathBuf;
 
@@ -21,18 +21,8 @@ impl Backup {
             let file = NewFile::new(&self.file)?;
             let past = call.app.rows()?;
             let is_long = past.tip.seq > progress::MANY_EVENTS;
-            let (tip, checked) = progress::spinning("Copying", is_long, || {
-                past.log.back_up(&file)?;
-                let copy = file.open_log()?;
-                let tip = copy.tip()?;
-                Ok::<_, Error>((tip, copy.checked_rows(&tip, |_| Ok(()))))
-            })?;
-            // Where the log is sound and its copy is not, the copy is worth nothing.
-            let damage = match checked {
-                Err(of_copy) => Some(past.log.checked_rows(&tip, |_| Ok(())).err().ok_or(of_copy)?),
-                Ok(()) => None,
-            };
-            file.keep()?;
+            let (tip, damage) =
+                progress::spinning("Copying", is_long, || past.log.checked_backup(file))?;
             let what = "It is the whole file, so keep it from the players.";
             Copied::new(&self.file, tip, what).report(call, damage.as_ref())
         })

@@ -10,6 +10,8 @@ use chrono::{DateTime, TimeDelta};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
+const FOLDER: &str = "rollbook-demo";
+
 /// Each campaign's folder and script.
 const CAMPAIGNS: [(&str, &str); 2] = [
     ("the-drowned-bell", include_str!("../../../events/demo/the-drowned-bell.txt")),
@@ -21,7 +23,7 @@ const CAMPAIGNS: [(&str, &str); 2] = [
 #[command(after_help = "Example: rollbook demo")]
 pub struct Demo {
     /// Where to put them; an earlier demo there is left as it is
-    #[arg(default_value = "rollbook-demo")]
+    #[arg(default_value = FOLDER)]
     dir: PathBuf,
 }
 
@@ -31,20 +33,40 @@ impl Demo {
     }
 }
 
-fn demo(shell: &mut Shell, dir: &Path) -> Result<()> {
+fn free_folder(dir: &Path) -> PathBuf {
     let is_free = |folder: &PathBuf| CAMPAIGNS.iter().all(|(name, _)| !folder.join(name).exists());
     let again = (2..).map(|number| dir.join(format!("again-{number}")));
-    let root = std::iter::once(dir.to_owned()).chain(again).find(is_free).unwrap_or_default();
+    std::iter::once(dir.to_owned()).chain(again).find(is_free).unwrap_or_default()
+}
+
+/// Plays a campaign into a folder of its own, and gives its log.
+fn play_into(
+    root: &Path,
+    (name, script): (&str, &str),
+    table: &mut Shell,
+    quiet: bool,
+) -> Result<PathBuf> {
+    let folder = root.join(name);
+    std::fs::create_dir_all(&folder)
+        .map_err(|cause| Error::file("create the folder", &folder, &cause))?;
+    let log = folder.join(format!("{name}.{EXTENSION}"));
+    table.app.path = Some(log.clone());
+    play(table, script, quiet).map(|()| log)
+}
+
+/// The first campaign alone, for the live table's first page.
+pub fn to_serve() -> Result<PathBuf> {
+    let mut table = Shell::new(super::described, super::run);
+    play_into(&free_folder(FOLDER.as_ref()), CAMPAIGNS[0], &mut table, true)
+}
+
+fn demo(shell: &mut Shell, dir: &Path) -> Result<()> {
+    let root = free_folder(dir);
     let mut made = Vec::new();
     shell.out.flush();
     for (name, script) in CAMPAIGNS {
-        let folder = root.join(name);
-        std::fs::create_dir_all(&folder)
-            .map_err(|cause| Error::file("create the folder", &folder, &cause))?;
-        let log = folder.join(format!("{name}.{EXTENSION}"));
-        let mut table = shell.another();
-        table.app.path = Some(log.clone());
-        play(&mut table, script, shell.json)?;
+        let (folder, mut table) = (root.join(name), shell.another());
+        let log = play_into(&root, (name, script), &mut table, shell.json)?;
         table.out.muted = true;
         for (format, out) in [("mediawiki", "wiki"), ("html", "site"), ("markdown", "markdown")] {
             table.execute(

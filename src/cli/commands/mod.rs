@@ -8,6 +8,7 @@ mod play;
 mod publish;
 mod restore;
 mod run;
+mod serve;
 mod share;
 pub mod welcome;
 mod wiki;
@@ -38,6 +39,7 @@ macro_rules! commands {
 
 commands! {
     Demo(demo::Demo), SettingUp;
+    Serve(serve::Serve), Playing;
     Play(play::Play), Playing;
     Run(run::Run), Playing;
     Wiki(wiki::Wiki), Pages;

@@ -29,13 +29,10 @@ impl Wiki {
     }
 
     fn write(&self, call: &mut Call<'_>) -> Result<()> {
-        let scope = call.app.look(Role::Gm)?;
         if let Some(title) = &self.page {
-            let page = |title: &str| pages::one_page(&scope.past, &scope.state, self.format, title);
-            let (title, text) = page(title)
-                .or_else(|error| page(&scope.night(title).map_err(|_| error)?.to_string()))?;
-            return call.reply.show(&OnePage { title, text });
+            return pages::show_one(call, self.format, title);
         }
+        let scope = call.app.look(Role::Gm)?;
         let progress = progress::bar("Writing pages", scope.past.tip.seq, 20_000);
         let written =
             pages::write_folder(&scope.past, &scope.state, self.format, &self.out, &|seq| {
@@ -53,18 +50,6 @@ impl Wiki {
             left_alone: written.left_alone,
             start: self.out.join(format!("{first}.{}", self.format.extension())),
         })
-    }
-}
-
-#[derive(Serialize)]
-struct OnePage {
-    title: String,
-    text: String,
-}
-
-impl View for OnePage {
-    fn words(&self, out: &mut Words) {
-        out.raw(&self.text);
     }
 }
 

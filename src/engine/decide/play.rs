@@ -1,7 +1,7 @@
 //! The commands of play that every game has: rolls, notes, pools, tokens and conditions.
 
 use super::{Adjust, Goal, Toggle};
-use crate::engine::dice::{DiceNeeded, roller};
+use crate::engine::dice::{DiceNeeded, notation, roller};
 use crate::engine::event::*;
 use crate::engine::rules::{self, Draft, turns};
 use crate::error::{Result, refuse};

@@ -1,7 +1,7 @@
 //! Dice: the keys that fix them, the notation, and the one trait through which rules get them.
 
 pub mod carried;
-mod fraction;
+pub mod fraction;
 pub mod hand;
 pub mod key;
 pub mod notation;

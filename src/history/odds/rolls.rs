@@ -2,6 +2,7 @@
 
 use super::ways::{Enumerated, too_many};
 use crate::engine::decide::Goal;
+use crate::engine::dice::fraction::Fraction;
 use crate::engine::dice::notation::{Expr, Group};
 use crate::engine::dice::{Dice, roller};
 use crate::error::Result;
@@ -31,6 +32,7 @@ fn chances(expr: &Expr, dice: &mut Enumerated) -> Result<Chances> {
     match expr {
         Expr::Number(number) => Ok([(*number, 1.0)].into()),
         Expr::Dice(group) => of_group(expr, group, dice),
+        Expr::Call(..) => every_way(expr, 16, dice),
         Expr::Negated(inner) => combine(&[(0, 1.0)].into(), '-', &chances(inner, dice)?, dice),
         Expr::Bracketed(inner) | Expr::Labelled(inner, _) => chances(inner, dice),
         Expr::Chain(first, rest) => {
@@ -51,14 +53,15 @@ fn combine(
     let mut all = Chances::new();
     for (&one, chance) in left {
         for (&other, times) in right {
-            *all.entry(roller::apply(one, operator, other)?).or_default() += chance * times;
+            let total = Fraction::from(one).apply(operator, other.into())?.floor();
+            *all.entry(total).or_default() += chance * times;
         }
     }
     Ok(all)
 }
 
 fn of_group(expr: &Expr, group: &Group, dice: &mut Enumerated) -> Result<Chances> {
-    let is_each_alone = group.trims.is_empty() && !group.explodes;
+    let is_each_alone = group.trims.is_empty() && group.explodes.is_none();
     if is_each_alone && group.reroll.is_none() && group.successes.is_none() {
         let lowest = group.value(1) * group.count as i64;
         return Ok((lowest..).zip(dice.totals(group.count, group.sides as usize)?).collect());
@@ -66,10 +69,14 @@ fn of_group(expr: &Expr, group: &Group, dice: &mut Enumerated) -> Result<Chances
         let one = chances(&Expr::Dice(Group { count: 1, ..group.clone() }), dice)?;
         return (1..group.count).try_fold(one.clone(), |all, _| combine(&all, '+', &one, dice));
     }
+    every_way(expr, group.count, dice)
+}
+
+fn every_way(expr: &Expr, cost: usize, dice: &mut Enumerated) -> Result<Chances> {
     let mut all = Chances::new();
     loop {
         let total = roller::roll(expr, "", &mut |want| Ok(dice.draw(&want)?.remove(0).faces))?;
-        dice.spend(4 + group.count)?;
+        dice.spend(4 + cost)?;
         *all.entry(total.value).or_default() += dice.chance();
         if !dice.advance()? {
             return Ok(all);

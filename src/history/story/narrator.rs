@@ -80,7 +80,10 @@ impl<'a> Narrator<'a> {
 
     fn tell_state(&mut self, after: &State) {
         for (id, pools) in &self.touched {
-            let Some(figure) = after.get(*id) else { continue };
+            // A veiled foe has no pools.
+            let Some(figure) = after.get(*id).filter(|figure| !figure.pools.is_empty()) else {
+                continue;
+            };
             let pools =
                 pools.iter().filter_map(|name| figure.pool(name)).map(|pool| self.cast.pool(pool));
             let conditions = figure.conditions.iter().map(|name| condition_words(name));

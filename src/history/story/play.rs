@@ -3,7 +3,7 @@
 use super::narrator::Narrator;
 use super::{condition_words, sum_in_words};
 use crate::engine::dice::THROWAWAY;
-use crate::engine::event::{Event, FigureId, Resolved};
+use crate::engine::event::{Event, FigureId, Initiative, Resolved};
 use crate::text::{and_list, capitalised, comma_list, count, sentence};
 
 fn because(reason: Option<&String>) -> String {
@@ -140,7 +140,8 @@ impl<'a> Narrator<'a> {
             Event::Damaged(e) => {
                 let lost = if e.lost == 0 { "no".into() } else { e.lost.to_string() };
                 self.befall(e.figure, format!("loses {lost} {}", label(&e.pool)));
-                self.told.working.push(sum_in_words(&e.working));
+                let shown = Some(&e.working).filter(|sum| !sum.terms.is_empty());
+                self.told.working.extend(shown.map(sum_in_words));
                 (e.figure, &e.pool)
             }
             _ => return,
@@ -168,11 +169,13 @@ impl<'a> Narrator<'a> {
             }
             Event::TurnGiven(e) => self.befall(e.figure, "is picked to go next".into()),
             Event::InitiativeSet(e) => {
-                let place = |place: &crate::engine::event::Initiative| {
-                    format!("{} {}", cast.figure(place.figure), place.working.total)
+                let is_shown = |place: &&Initiative| !place.working.terms.is_empty();
+                let place = |place: &Initiative| match is_shown(&place) {
+                    true => format!("{} {}", cast.figure(place.figure), place.working.total),
+                    false => cast.figure(place.figure).into(),
                 };
                 self.say(format!("Initiative: {}", comma_list(e.order.iter().map(place))));
-                let spelt = e.order.iter().map(|place| {
+                let spelt = e.order.iter().filter(is_shown).map(|place| {
                     format!("{}'s {}", cast.figure(place.figure), sum_in_words(&place.working))
                 });
                 self.told.working.extend(spelt);

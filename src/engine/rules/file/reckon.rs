@@ -5,6 +5,7 @@ mod names;
 use super::formula::{Formula, Function, Node, Operator};
 use super::game::{Game, spaced};
 use super::play::Attempt;
+use crate::engine::dice::fraction::divide;
 use crate::engine::dice::notation::{Expr, Group, too_many_dice};
 use crate::engine::dice::{DiceNeeded, roller};
 use crate::engine::event::{FigureId, Sum, Term};

@@ -1,0 +1,44 @@
+use crate::app::links::Links;
+use crate::app::{Call, Plan, Role};
+use crate::error::{Result, refuse};
+use crate::text::names;
+
+/// Show the links to the live table, or replace one
+#[derive(clap::Args)]
+#[command(after_help = "Example: rollbook invite Ana --new")]
+pub struct Invite {
+    /// A player, or GM; by default, everyone
+    name: Option<String>,
+    /// End their link, and make another
+    #[arg(long, requires = "name")]
+    new: bool,
+}
+
+impl Invite {
+    pub fn plan(self) -> Result<Plan> {
+        Plan::run(move |call| self.show(call))
+    }
+
+    fn show(self, call: &mut Call<'_>) -> Result<()> {
+        call.refuse_in_script()?;
+        let look = call.app.look(Role::Gm)?;
+        let Some(mut links) = Links::read(look.past.log)? else {
+            refuse!("this campaign has no links yet"; "`rollbook serve` makes them");
+        };
+        let role = |name: &String| match names::same(name, "GM") {
+            true => Ok(Role::Gm),
+            false => look.state.find_player(name).map(Role::Player),
+        };
+        let named = self.name.as_ref().map(role).transpose()?;
+        let links_now = links.invitations(&look.state, look.today, named);
+        if links_now.gm.is_none() && links_now.players.0.is_empty() {
+            refuse!("that player has left, and their link with them"; "bring them back with `rollbook player add NAME`");
+        }
+        if let Some(role) = named.filter(|_| self.new) {
+            links.replace(role)?;
+            links.store(look.past.log)?;
+            call.reply.notice("The old link has stopped working, on every screen that had it.");
+        }
+        call.reply.show(&links.invitations(&look.state, look.today, named))
+    }
+}

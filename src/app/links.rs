@@ -1,0 +1,101 @@
+//! The links that seat people at the live table. They are in a private table, and never in the log.
+
+use super::views::Keyed;
+use super::{Role, View, words::Words};
+use crate::engine::dice::key::{Seed, sha256};
+use crate::engine::event::to_json;
+use crate::engine::state::{Player, State};
+use crate::error::Result;
+use crate::store::Log;
+use crate::text::{Word, dates::Date};
+use base64::Engine;
+use std::collections::BTreeMap;
+
+const SETTING: &str = "links";
+
+/// Each key is made from one secret, so a player who is added in the shell has a link at once.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Links {
+    secret: String,
+    /// For each link that has been replaced, what makes the new one differ. The GM is 0.
+    replaced: BTreeMap<u32, String>,
+    /// Where the table was last served.
+    pub url: String,
+}
+
+#[derive(serde::Serialize)]
+pub struct Invitations {
+    pub url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gm: Option<String>,
+    pub players: Keyed<Word, String>,
+}
+
+impl View for Invitations {
+    fn words(&self, out: &mut Words) {
+        let players = self.players.0.iter().map(|(name, link)| (name.as_str(), link));
+        for (name, link) in self.gm.iter().map(|link| ("GM", link)).chain(players) {
+            out.line(name);
+            out.raw(&format!("  {link}\n"));
+        }
+    }
+}
+
+fn random() -> Result<String> {
+    Ok(hex::encode(Seed::random()?.0))
+}
+
+/// Those who have not left. A link ends on the day that its player does.
+pub fn seated(state: &State, today: Date) -> impl Iterator<Item = &Player> {
+    let today = state.night.map_or(today, |night| night.date.max(today));
+    state.players.iter().filter(move |player| player.left_on().is_none_or(|left| left > today))
+}
+
+impl Links {
+    pub fn new() -> Result<Self> {
+        Ok(Self { secret: random()?, replaced: BTreeMap::new(), url: String::new() })
+    }
+
+    pub fn read(log: &Log) -> Result<Option<Self>> {
+        Ok(log.setting(SETTING)?.and_then(|json| serde_json::from_str(&json).ok()))
+    }
+
+    pub fn store(&self, log: &Log) -> Result<()> {
+        log.store_setting(SETTING, &to_json(self))
+    }
+
+    /// Tells this campaign from another that is served at the same address. It is no secret.
+    pub fn campaign(&self) -> String {
+        hex::encode(&sha256(&[b"rollbook/table", self.secret.as_bytes()])[..4])
+    }
+
+    /// The GM's, or a player's. A restored log may give a lost player's id to another, hence the name.
+    pub fn key(&self, player: Option<&Player>) -> String {
+        let id = player.map_or(0, |player| player.id.0);
+        let who = player.map(|p| (p.former_names.first().unwrap_or(&p.name), p.stints.len()));
+        let seat = to_json(&(id, who, self.replaced.get(&id)));
+        let digest = sha256(&[b"rollbook/link", self.secret.as_bytes(), seat.as_bytes()]);
+        base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(&digest[..18])
+    }
+
+    fn link(&self, player: Option<&Player>) -> String {
+        format!("{}/join/{}", self.url, self.key(player))
+    }
+
+    /// Everyone's links, or one person's.
+    pub fn invitations(&self, state: &State, today: Date, only: Option<Role>) -> Invitations {
+        let is_wanted = |role| only.is_none_or(|only| only == role);
+        let players = seated(state, today).filter(|player| is_wanted(Role::Player(player.id)));
+        Invitations {
+            url: self.url.clone(),
+            gm: is_wanted(Role::Gm).then(|| self.link(None)),
+            players: players.map(|player| (player.name.clone(), self.link(Some(player)))).collect(),
+        }
+    }
+
+    pub fn replace(&mut self, role: Role) -> Result<()> {
+        let id = if let Role::Player(player) = role { player.0 } else { 0 };
+        self.replaced.insert(id, random()?);
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! An action as one side of the screen sees it, with the receipt that they may keep.
+
+use super::Role;
+use super::secrets;
+use super::views::action::ActionView;
+use crate::engine::dice::key::Seed;
+use crate::engine::event::{DECLARED, Event, VERSION};
+use crate::engine::state::State;
+use crate::error::Result;
+use crate::history::story::{self, Cast, Told};
+use crate::history::veil::{self, Veil};
+use crate::history::{Past, Step};
+use crate::store::Tip;
+use serde_json::{Value, json};
+
+/// An action with more is announced without them.
+const MOST_EVENTS: usize = 1_000;
+
+/// What is needed to show any action of a log.
+pub struct Sight<'a> {
+    pub past: Past<'a>,
+    /// The end of the last night, as far as which a player may have the rows themselves.
+    pub ended: Tip,
+    seed: Option<Seed>,
+    seal: u64,
+}
+
+pub struct Seen {
+    pub step: Step,
+    /// The `seq` of each event that is seen.
+    seqs: Vec<u64>,
+    pub receipt: Option<String>,
+    role: Role,
+    /// What a concealed action hides, for the GM.
+    pub hidden: Vec<Event>,
+}
+
+impl<'a> Sight<'a> {
+    pub fn new(past: Past<'a>, today: &State) -> Result<Self> {
+        let (ended, seed) = (past.through_last_night()?.tip, past.log.seed()?.map(Seed));
+        Ok(Self { past, ended, seed, seal: today.counters.seal })
+    }
+
+    /// From a row's own hash, a player could find a foe's figures by trying each.
+    fn receipt(&self, step: &Step, role: Role) -> Option<String> {
+        if role == Role::Gm || step.tip.seq <= self.ended.seq {
+            return Some(step.tip.receipt().to_string());
+        }
+        let seed = self.seed.filter(|_| step.after.counters.seal == self.seal)?;
+        Some(format!("{}~{}", step.tip.seq, seed.secret(self.seal).sealed_receipt(&step.tip.hash)))
+    }
+
+    pub fn see(&self, whole: &Step, role: Role) -> Seen {
+        let (receipt, mut step) = (self.receipt(whole, role), whole.clone());
+        let Role::Player(player) = role else {
+            let is_secret = step.action.has("concealed");
+            let peeked = is_secret.then(|| secrets::peek(&self.past, step.action.number).ok());
+            let seqs = step.action.numbered().map(|(seq, _)| seq).collect();
+            return Seen {
+                step,
+                seqs,
+                receipt,
+                role,
+                hidden: peeked.flatten().unwrap_or_default(),
+            };
+        };
+        let is_own = whole.action.sent().is_some_and(|sent| sent.player == Some(player));
+        let veil = Veil::of(whole);
+        let seen = whole.action.numbered().filter_map(|(seq, event)| {
+            let mut event = veil.event(event)?;
+            match &mut event {
+                Event::Sent(sent) if !is_own => sent.nonce = None,
+                Event::Refused(refused) if !is_own => refused.why = "it was refused".into(),
+                // It would open the sealed receipts of a night that goes on.
+                Event::KeyRevealed(_) if seq > self.ended.seq => return None,
+                _ => {}
+            }
+            Some((seq, event))
+        });
+        let seqs;
+        (seqs, step.action.events) = seen.unzip();
+        (step.before, step.after) = (veil::state(&whole.before), veil::state(&whole.after));
+        if !is_own {
+            let declared = &mut step.action.declared;
+            (declared.command, declared.dice, declared.anyway) = Default::default();
+        }
+        Seen { step, seqs, receipt, role, hidden: Vec::new() }
+    }
+}
+
+impl Seen {
+    pub fn tell(&self, today: &State) -> Told {
+        let mut told = self.step.tell(today);
+        if !self.hidden.is_empty() {
+            let secret = story::tell(&self.hidden, &Cast::of(today), today);
+            (told.story, told.working) = (secret.story, secret.working);
+            told.marks.push("behind the screen".into());
+        } else if told.story.is_empty() {
+            let roller = self.step.action.rolls().next().map(|(_, rolled)| rolled.by);
+            let cast = Cast::new([today, &self.step.after, &self.step.before]);
+            told.story.push(match roller {
+                Some(by) => format!("{} rolls.", cast.actor(by)),
+                None => "The GM does something behind the screen.".into(),
+            });
+        }
+        told
+    }
+
+    /// The event without the fields that the veil has blanked, which would pass for figures.
+    fn body(&self, event: &Event) -> Value {
+        let mut body = json!(event);
+        let drop_hidden_sum = |holder: &mut Value| {
+            if holder["working"]["terms"] == json!([]) {
+                holder.as_object_mut().map(|fields| fields.remove("working"));
+            }
+        };
+        drop_hidden_sum(&mut body);
+        if let Some(Value::Array(order)) = body.get_mut("order") {
+            order.iter_mut().for_each(drop_hidden_sum);
+        }
+        let hurt = match event {
+            Event::Damaged(e) => Some(e.figure),
+            Event::PoolChanged(e) => Some(e.figure),
+            _ => None,
+        };
+        if self.role != Role::Gm && hurt.is_some_and(|id| Veil::of(&self.step).is_foe(id)) {
+            body.as_object_mut().map(|fields| fields.remove("now"));
+        }
+        body
+    }
+
+    /// Its rows as an export has them, but for their hashes.
+    pub fn rows(&self) -> impl Iterator<Item = Value> {
+        let action = &self.step.action;
+        let events = self.seqs.iter().zip(&action.events);
+        let events = events.map(|(seq, event)| (*seq, event.kind(), self.body(event)));
+        [(action.seq, DECLARED, json!(action.declared))].into_iter().chain(events).map(
+            |(seq, kind, body)| {
+                let (number, at) = (action.number, &action.at);
+                json!({ "seq": seq, "action": number, "at": at, "kind": kind, "version": VERSION, "body": body })
+            },
+        )
+    }
+
+    /// As `log --json` has an action, with its receipt.
+    pub fn to_json(&self, today: &State) -> String {
+        let mut view = json!(ActionView::bare(&self.step, self.tell(today)));
+        if self.seqs.len() <= MOST_EVENTS {
+            view["events"] = self.rows().collect();
+        }
+        view["receipt"] = json!(self.receipt);
+        view.to_string()
+    }
+}

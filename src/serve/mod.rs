@@ -1,0 +1,65 @@
+//! The live table: HTTP in, HTML and JSON out. Like the shell, it decides nothing about a campaign.
+
+mod address;
+mod allowance;
+mod api;
+mod cards;
+mod dialogs;
+mod downloads;
+mod now;
+mod reply;
+mod routes;
+mod said;
+mod screens;
+mod stream;
+mod table;
+mod upload;
+
+pub use address::Address;
+pub use table::MakeDemo;
+
+use crate::app::App;
+use crate::app::links::Invitations;
+use crate::error::{Error, Result};
+use axum::serve::ListenerExt;
+use std::sync::Arc;
+use table::Table;
+
+/// Threads for work on the log. The allowances keep any one link to a few of them.
+const THREADS: usize = 32;
+
+pub struct Server {
+    table: Arc<Table>,
+    listener: std::net::TcpListener,
+}
+
+impl Server {
+    /// With no log, the GM's screen offers to start one.
+    pub fn open(
+        app: App,
+        (address, listener): (Address, std::net::TcpListener),
+        demo: MakeDemo,
+    ) -> Result<Self> {
+        Ok(Self { table: Arc::new(Table::open(app, address, demo)?), listener })
+    }
+
+    pub fn invitations(&self) -> Invitations {
+        let now = self.table.latest();
+        now.links.invitations(&now.gm.state, now.today, None)
+    }
+
+    /// Serves until the process is ended. All that was answered is on the disk by then.
+    pub fn run(self) -> Result<()> {
+        let failed = |cause| Error::new(format!("the table cannot be served: {cause}"));
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_all().max_blocking_threads(THREADS).build().map_err(failed)?;
+        let serving = async {
+            self.listener.set_nonblocking(true)?;
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            tokio::spawn(self.table.clone().follow_the_file());
+            let routes = axum::Router::new().fallback(routes::answer).with_state(self.table);
+            axum::serve(listener.tap_io(|socket| drop(socket.set_nodelay(true))), routes).await
+        };
+        runtime.block_on(serving).map_err(failed)
+    }
+}

@@ -1,0 +1,205 @@
+//! The open campaign, which every request shares. One thread at a time writes, and any may read.
+
+use super::address::Address;
+use super::allowance::Allowance;
+use super::now::{Now, Stamp};
+use super::reply::fault;
+use crate::app::grammar::Manner;
+use crate::app::links::Links;
+use crate::app::{App, Role, files};
+use crate::error::{Result, refuse};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+
+/// Plays the demo, and gives its log.
+pub type MakeDemo = fn() -> Result<PathBuf>;
+
+/// How often the file is looked at for what the shell has logged.
+const GLANCE: Duration = Duration::from_millis(20);
+/// Some disks keep a file's time too coarsely, so every so many glances it is read regardless.
+const GLANCES_TO_A_READING: u32 = 50;
+/// Long questions from players at once, such as audits and what-ifs.
+const STUDIES: usize = 2;
+
+pub struct Table {
+    app: Mutex<App>,
+    manner: Manner,
+    pub address: Address,
+    pub demo: MakeDemo,
+    pub now: watch::Sender<Arc<Now>>,
+    allowances: Mutex<HashMap<Role, Arc<Allowance>>>,
+    studies: Arc<Semaphore>,
+}
+
+/// Someone with a link, and the table as their request found it.
+#[derive(Clone)]
+pub struct Visit {
+    pub table: Arc<Table>,
+    pub now: Arc<Now>,
+    pub role: Role,
+    pub key: String,
+    pub allowance: Arc<Allowance>,
+}
+
+/// The permits go with the work, which goes on even if its request is dropped.
+async fn apart<T: Send + 'static>(
+    permits: Vec<OwnedSemaphorePermit>,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let work = move || (work(), permits).0;
+    tokio::task::spawn_blocking(work).await.map_err(fault)?
+}
+
+async fn turn(queue: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit> {
+    queue.clone().acquire_owned().await.map_err(fault)
+}
+
+impl Table {
+    pub fn open(mut app: App, address: Address, demo: MakeDemo) -> Result<Self> {
+        let mut links = Links::new()?;
+        if app.path.is_some() || !files::logs_here().is_empty() {
+            links = Links::read(app.writer()?.log())?.unwrap_or(links);
+            app.path = Some(app.writer()?.log().path().into());
+        }
+        links.url = address.url.clone();
+        let mut now = Now::before_any_log(links, app.now()?.date_naive());
+        if app.path.is_some() {
+            Self::take_up(&mut app, &now.links)?;
+            now = now.next(&mut app)?;
+        }
+        Ok(Self {
+            manner: app.manner(),
+            app: Mutex::new(app),
+            address,
+            demo,
+            now: watch::Sender::new(Arc::new(now)),
+            allowances: Mutex::default(),
+            studies: Arc::new(Semaphore::new(STUDIES)),
+        })
+    }
+
+    /// Makes a log ready to be served.
+    pub fn take_up(app: &mut App, links: &Links) -> Result<()> {
+        let log = app.writer()?.log();
+        if log.seed()?.is_none() {
+            refuse!(
+                "this log is a copy without the seed of its dice, so no table can play on it";
+                "serve the GM's own file, or if that is lost, run `rollbook rekey` first"
+            );
+        } else if Links::read(log)?.as_ref() != Some(links) {
+            links.store(log)?;
+        }
+        log.index_nonces()
+    }
+
+    pub fn latest(&self) -> Arc<Now> {
+        self.now.borrow().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, App> {
+        self.app.lock().unwrap_or_else(|poisoned| {
+            // Dropping the connection rolls back whatever the panic left half done.
+            let mut app = poisoned.into_inner();
+            *app = App::new(app.path.take(), self.manner);
+            self.app.clear_poison();
+            app
+        })
+    }
+
+    /// Tells every screen what has changed in the log.
+    fn catch_up(&self, app: &mut App) {
+        let before = self.latest();
+        let now = before.next(app).unwrap_or_else(|trouble| before.troubled(trouble));
+        let is_news = now.is_news_after(&before);
+        self.now.send_if_modified(|held| {
+            *held = Arc::new(now);
+            is_news
+        });
+    }
+
+    /// The table, with whatever another process has logged.
+    pub async fn fresh(self: &Arc<Self>, regardless: bool) -> Arc<Now> {
+        let (now, table) = (self.latest(), self.clone());
+        if now.path.is_some() && (regardless || Stamp::of(now.path.as_deref()) != now.stamp) {
+            let work = move || {
+                let mut app = table.lock();
+                let now = table.latest();
+                if regardless || Stamp::of(now.path.as_deref()) != now.stamp {
+                    table.catch_up(&mut app);
+                }
+                Ok(())
+            };
+            let _ = apart(Vec::new(), work).await;
+        }
+        self.latest()
+    }
+
+    pub async fn follow_the_file(self: Arc<Self>) {
+        for glance in (0..GLANCES_TO_A_READING).cycle() {
+            tokio::time::sleep(GLANCE).await;
+            self.fresh(glance == 0).await;
+        }
+    }
+
+    pub fn visit(self: &Arc<Self>, now: Arc<Now>, key: &str) -> Option<Visit> {
+        let role = now.seat(key)?;
+        let mut allowances = self.allowances.lock().unwrap_or_else(|held| held.into_inner());
+        let allowance = allowances.entry(role).or_insert_with(|| Allowance::new(role).into());
+        Some(Visit {
+            table: self.clone(),
+            now,
+            role,
+            key: key.into(),
+            allowance: allowance.clone(),
+        })
+    }
+}
+
+impl Visit {
+    pub fn is_gm(&self) -> bool {
+        self.role == Role::Gm
+    }
+
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut App) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let table = self.table.clone();
+        let work = move || {
+            let mut app = table.lock();
+            let result = work(&mut app);
+            table.catch_up(&mut app);
+            result
+        };
+        apart(vec![turn(&self.allowance.writing).await?], work).await
+    }
+
+    /// A connection of its own, which holds up nobody.
+    fn reader(&self) -> App {
+        App::new(self.now.path.clone(), self.table.manner)
+    }
+
+    /// For a short question.
+    pub async fn glance<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut App) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let mut app = self.reader();
+        apart(vec![turn(&self.allowance.glancing).await?], move || work(&mut app)).await
+    }
+
+    /// For a question that may take seconds.
+    pub async fn study<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut App) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (mut app, mut permits) = (self.reader(), vec![turn(&self.allowance.studying).await?]);
+        if !self.is_gm() {
+            permits.push(turn(&self.table.studies).await?);
+        }
+        apart(permits, move || work(&mut app)).await
+    }
+}
