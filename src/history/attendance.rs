@@ -12,7 +12,7 @@ pub struct Attendance {
     pub players: Arc<Vec<Player>>,
     pub nights: BTreeMap<Date, Night>,
     /// A planned night after this day has not happened, so word of an absence is not yet one.
-    today: Date,
+    pub today: Date,
 }
 
 /// A player's nights, by mark.
@@ -44,7 +44,11 @@ pub fn mark(date: Date, night: &Night, player: &Player) -> Option<Mark> {
 
 impl Attendance {
     pub fn read(past: &Past<'_>, state: &State, today: Date) -> Result<Self> {
-        Ok(Self { players: state.players.clone(), nights: past.nights()?, today })
+        Ok(Self::of(past.nights()?, state, today))
+    }
+
+    pub fn of(nights: BTreeMap<Date, Night>, state: &State, today: Date) -> Self {
+        Self { players: state.players.clone(), nights, today }
     }
 
     pub fn marked(&self, date: Date, wanted: Mark) -> Vec<&Player> {

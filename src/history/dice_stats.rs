@@ -1,6 +1,6 @@
 //! Whether anyone's dice have fallen oddly.
 
-use crate::engine::event::{PlayerId, Rolled};
+use crate::engine::event::{Event, PlayerId, Rolled, secret};
 use crate::text::count;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::collections::BTreeMap;
@@ -47,6 +47,16 @@ fn bars(sides: u32) -> u64 {
 }
 
 impl Counts {
+    pub fn add_all(&mut self, events: &[Event]) {
+        for event in events {
+            match event {
+                Event::Rolled(rolled) => self.add(rolled),
+                Event::Revealed(e) => self.add_all(&secret::events(&e.payload).unwrap_or_default()),
+                _ => {}
+            }
+        }
+    }
+
     /// Undone rolls count, as they were rolled. Carried ones were counted the first time.
     pub fn add(&mut self, rolled: &Rolled) {
         let sides = rolled.sides;

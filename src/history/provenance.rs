@@ -84,3 +84,57 @@ pub fn recipe(key: &Key, stream: u64, dice: usize) -> [String; 3] {
         format!("  -iv 0000000000000000{} | od -An -tu4", hex::encode(stream.to_le_bytes())),
     ]
 }
+
+/// A seal, and all that anyone needs to check the rolls that were made under it.
+#[derive(Default)]
+pub struct Seal {
+    pub commitment: String,
+    /// The action that opened it, or gave it up.
+    pub revealed_at: Option<u64>,
+    pub secret: Option<String>,
+    /// The words, and the first roll that they change.
+    pub salt: Option<(String, u64)>,
+    /// The numbers of its first and last seeded rolls.
+    pub rolls: Option<(u64, u64)>,
+    /// The last of those, and its action.
+    pub example: Option<(u64, Rolled)>,
+}
+
+/// The last seeded roll among some rows, and its action.
+fn last_seeded(past: &Past<'_>, after: u64, mut through: u64) -> Result<Option<(u64, Rolled)>> {
+    while let Some(row) = past.log.last_of_kind("rolled", through)?.filter(|row| row.seq > after) {
+        match super::reader::parse_row(&row)? {
+            Event::Rolled(rolled) if rolled.stream.is_some() => {
+                return Ok(Some((row.action, rolled)));
+            }
+            _ => through = row.seq - 1,
+        }
+    }
+    Ok(None)
+}
+
+pub fn seals(past: &Past<'_>) -> Result<Vec<Seal>> {
+    let (mut seals, mut after, mut next) = (Vec::<Seal>::new(), 0, 0);
+    let events = past.of_kinds(&["key_sealed", "key_salted", "key_revealed", "key_abandoned"])?;
+    let events = events.into_iter().map(|(row, event)| (row.seq, row.action, Some(event)));
+    for (seq, action, event) in events.chain([(past.tip.seq, 0, None)]) {
+        if let Some((seal, last)) = seals.last_mut().zip(last_seeded(past, after, seq)?) {
+            let stream = last.1.stream.unwrap_or(next);
+            seal.rolls = Some((seal.rolls.map_or(next, |(first, _)| first), stream));
+            (seal.example, next) = (Some(last), stream.saturating_add(1));
+        }
+        after = seq;
+        match (event, seals.last_mut()) {
+            (Some(Event::KeySealed(e)), _) => {
+                seals.push(Seal { commitment: e.commitment, ..Seal::default() })
+            }
+            (Some(Event::KeySalted(e)), Some(seal)) => seal.salt = Some((e.salt, next)),
+            (Some(Event::KeyRevealed(e)), Some(seal)) => {
+                (seal.secret, seal.revealed_at) = (Some(e.secret), Some(action))
+            }
+            (Some(_), Some(seal)) => seal.revealed_at = Some(action),
+            _ => {}
+        }
+    }
+    Ok(seals)
+}

@@ -150,6 +150,27 @@ impl<'a> Past<'a> {
         Ok(entries)
     }
 
+    /// The first number of each action that an amend logged. An amend has that of its subject.
+    pub fn first_numbers(&self) -> Result<HashMap<u64, u64>> {
+        let mut firsts = HashMap::new();
+        for found in self.of_kind_in("undone", 0..=self.tip.seq) {
+            let (row, Event::Undone(undone)) = found? else { continue };
+            let Some(&subject) = undone.actions.first().filter(|_| undone.amending) else {
+                continue;
+            };
+            // Revision 1 left out an action that no longer changed anything, so each must be asked.
+            let is_whole =
+                undone.actions.len() > 2 && self.action(row.action)?.declared.revision > 1;
+            firsts.insert(row.action, firsts.get(&subject).copied().unwrap_or(subject));
+            for (again, &old) in (row.action + 1..=self.tip.action).zip(&undone.actions) {
+                let old = if is_whole { Some(old) } else { self.action(again)?.declared.redoes };
+                let Some(old) = old else { break };
+                firsts.insert(again, firsts.get(&old).copied().unwrap_or(old));
+            }
+        }
+        Ok(firsts)
+    }
+
     /// By first number, the actions from `first` on that a standing ruling overturns or changes.
     pub fn overruled(&self, first: u64) -> Result<HashMap<u64, Overruled>> {
         let (mut all, start) =

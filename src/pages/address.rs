@@ -1,9 +1,10 @@
 //! Where each page lives: its title on a wiki, and its file in a folder.
 
-use crate::engine::event::FigureId;
+use crate::engine::event::{FigureId, PageId};
 use crate::engine::state::State;
+use crate::history::writings::Writings;
 use crate::text::{dates::Date, dates::long, names};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// With the longest ending, a title stays within MediaWiki's 255 bytes.
@@ -13,23 +14,31 @@ const NAME_BYTES: usize = 100;
 const PREFIXES: &str = "talk user project file image media mediawiki template help category special module \
     wikipedia wiktionary wikibooks wikinews wikiquote wikisource wikidata wikia commons meta google cache dictionary";
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Address {
     /// Safe to put in a wiki link as it is.
     pub title: String,
     pub file: String,
     /// As a reader would call it.
     pub name: String,
+    /// What `write` calls it, if people can write on it.
+    pub writable: Option<String>,
 }
 
 impl Address {
+    /// `check.html`, which only the web site has.
+    pub fn checker() -> Self {
+        Self { title: String::new(), file: "check".into(), name: String::new(), writable: None }
+    }
+
     /// A later part of a page that had to be split.
     pub fn part(&self, number: usize) -> Arc<Self> {
-        let Self { title, file, name } = self;
+        let Self { title, file, name, .. } = self;
         Arc::new(Self {
             title: format!("{title}/{number}"),
             file: format!("{file}.{number}"),
             name: format!("{name}, part {number}"),
+            writable: None,
         })
     }
 }
@@ -59,12 +68,14 @@ fn title_part(text: &str, most: usize) -> String {
     if part.chars().all(|c| c == '.') { format!("({part})") } else { part }
 }
 
-fn campaign_title(title: &str) -> String {
+/// `prefixes` are those that one wiki has besides.
+fn campaign_title(title: &str, prefixes: &[String]) -> String {
     let is_prefix = |prefix: &str| {
         let prefix = prefix.trim().to_lowercase();
         prefix.len() <= 3
             || prefix.ends_with("talk")
             || PREFIXES.split_whitespace().any(|known| known == prefix)
+            || prefixes.iter().any(|known| known.to_lowercase().replace('_', " ") == prefix)
     };
     let mut part = title_part(title, CAMPAIGN_BYTES);
     // A link that begins as a URL does is no link to a page.
@@ -86,38 +97,80 @@ pub struct Map {
     pub audit: Arc<Address>,
     pub between: Arc<Address>,
     characters: HashMap<FigureId, Arc<Address>>,
+    /// By their folded titles, those that have been undone too.
+    written: HashMap<String, Arc<Address>>,
+}
+
+/// Two names can come to the same title, or to the same file on a disk that ignores case.
+#[derive(Default)]
+struct Taken {
+    titles: HashMap<String, usize>,
+    files: HashMap<String, usize>,
+}
+
+impl Taken {
+    fn next(&mut self, root: &str, shelf: Shelf, name: &str, writable: &str) -> Arc<Address> {
+        let free = |taken: &mut HashMap<String, usize>, spell: &dyn Fn(usize) -> String| {
+            let first = spell(1).to_lowercase();
+            let from = taken.get(&first).copied().unwrap_or(1);
+            let nth =
+                (from..).find(|&n| !taken.contains_key(&spell(n).to_lowercase())).unwrap_or(from);
+            taken.extend([(spell(nth).to_lowercase(), 1), (first, nth)]);
+            spell(nth)
+        };
+        Arc::new(Address {
+            title: free(&mut self.titles, &|nth| shelf.address(root, name, nth).title),
+            file: free(&mut self.files, &|nth| shelf.address(root, name, nth).file),
+            name: name.into(),
+            writable: Some(writable.into()),
+        })
+    }
+}
+
+/// Where the pages of one kind are, in titles and in files.
+#[derive(Clone, Copy)]
+pub struct Shelf(&'static str, &'static str);
+
+pub const CHARACTERS: Shelf = Shelf("Characters", "character");
+const WRITTEN: Shelf = Shelf("Pages", "page");
+
+impl Shelf {
+    /// The address of the nth to have a name.
+    pub fn address(self, root: &str, name: &str, nth: usize) -> Address {
+        let marks = (nth > 1).then(|| (format!(" ({nth})"), format!("_{nth}")));
+        let (title, file) = marks.unwrap_or_default();
+        Address {
+            title: format!("{root}/{}/{}{title}", self.0, title_part(name, NAME_BYTES)),
+            file: format!("{}-{}{file}", self.1, names::file_stem(name)),
+            name: name.into(),
+            writable: None,
+        }
+    }
+}
+
+/// What a campaign's titles begin with, where nothing is known of the wiki.
+pub fn usual_root(state: &State) -> String {
+    campaign_title(&state.campaign.title, &[])
 }
 
 impl Map {
-    pub fn new(state: &State) -> Self {
-        let (root, name) = (campaign_title(&state.campaign.title), &state.campaign.title);
+    pub fn new(state: &State, writings: &Writings, prefixes: &[String]) -> Self {
+        let (root, name) = (campaign_title(&state.campaign.title, prefixes), &state.campaign.title);
         let at = |title: String, file: &str, name: &str| {
-            Arc::new(Address { title, file: file.into(), name: name.into() })
+            let writable = (file == "index").then(|| "front".into());
+            Arc::new(Address { title, file: file.into(), name: name.into(), writable })
         };
         let under = |end: &str| at(format!("{root}/{end}"), &names::file_stem(end), end);
-        let (mut characters, mut titles, mut files) =
-            (HashMap::new(), HashSet::new(), HashSet::new());
-        for figure in state.characters() {
-            // Two names can come to the same title, or to the same file on a disk that ignores case.
-            let unique = |taken: &mut HashSet<String>,
-                          base: String,
-                          mark: &dyn Fn(usize) -> String| {
-                let tries =
-                    (1..).map(|n| if n == 1 { base.clone() } else { format!("{base}{}", mark(n)) });
-                tries.into_iter().find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
-            };
-            let title =
-                unique(&mut titles, title_part(&figure.name, NAME_BYTES), &|n| format!(" ({n})"));
-            let file = unique(&mut files, names::file_stem(&figure.name), &|n| format!("_{n}"));
-            characters.insert(
-                figure.id,
-                at(
-                    format!("{root}/Characters/{title}"),
-                    &format!("character-{file}"),
-                    &figure.name,
-                ),
-            );
-        }
+        let mut taken = Taken::default();
+        let characters = state.characters();
+        let characters =
+            characters.map(|f| (f.id, taken.next(&root, CHARACTERS, &f.name, &f.name))).collect();
+        let titled = writings.all.iter().filter_map(|writing| {
+            let PageId::Title(title) = &writing.page else { return None };
+            let address = taken.next(&root, WRITTEN, &writing.first_title, title);
+            let address = Address { name: title.to_string(), ..Arc::unwrap_or_clone(address) };
+            Some((names::fold(title), Arc::new(address)))
+        });
         Self {
             front: at(root.clone(), "index", name),
             talk: at(format!("Talk:{root}"), "talk", &format!("Talk:{name}")),
@@ -125,6 +178,7 @@ impl Map {
             attendance: under("Attendance"),
             audit: under("Audit"),
             between: under("Between nights"),
+            written: titled.collect(),
             characters,
         }
     }
@@ -134,7 +188,26 @@ impl Map {
             title: format!("{}/{date}", self.front.title),
             file: date.to_string(),
             name: long(date),
+            writable: Some(date.to_string()),
         })
+    }
+
+    pub fn of(&self, page: &PageId) -> Option<Arc<Address>> {
+        match page {
+            PageId::Front => Some(self.front.clone()),
+            PageId::Night(date) => Some(self.night(*date)),
+            PageId::Character(id) => self.characters.get(id).cloned(),
+            PageId::Title(title) => self.written.get(&names::fold(title)).cloned(),
+        }
+    }
+
+    /// Every address but the nights'.
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Address>> {
+        let Self { front, talk, category, attendance, audit, between, characters, written } = self;
+        [front, talk, category, attendance, audit, between]
+            .into_iter()
+            .chain(characters.values())
+            .chain(written.values())
     }
 
     pub fn character(&self, id: FigureId) -> Option<&Arc<Address>> {

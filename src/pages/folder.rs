@@ -2,6 +2,7 @@
 
 use super::build::Site;
 use super::files;
+use super::model::Purpose;
 use super::render::{self, Format};
 use super::search::Index;
 use crate::engine::state::State;
@@ -9,12 +10,16 @@ use crate::error::{Error, Result};
 use crate::history::Past;
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Written {
     /// Each page's title and file.
     pub pages: Vec<(String, String)>,
+    /// The same for addresses that only say where a page went.
+    pub forwarding: Vec<(String, String)>,
     pub removed: Vec<String>,
     /// Files that are somebody else's, or that somebody has edited.
     pub left_alone: Vec<String>,
@@ -22,9 +27,11 @@ pub struct Written {
 
 struct Folder<'a> {
     path: &'a Path,
-    /// The list of what was written last time, a line of `DIGEST NAME` each.
-    manifest: PathBuf,
-    before: BTreeMap<String, String>,
+    /// A line of `DIGEST NAME` for each file that is ours. A file is listed before it is written,
+    /// so after an interrupted run a name may have several.
+    manifest: String,
+    journal: File,
+    before: BTreeMap<String, Vec<String>>,
     now: BTreeMap<String, String>,
     written: Written,
 }
@@ -43,14 +50,27 @@ impl<'a> Folder<'a> {
     fn open(path: &'a Path, format: Format) -> Result<Self> {
         std::fs::create_dir_all(path)
             .map_err(|cause| Error::file("create the folder", path, &cause))?;
-        let manifest = path.join(format!(".rollbook-{}-files", format.extension()));
-        let listed = std::fs::read_to_string(&manifest).unwrap_or_default();
-        let lines = listed
-            .lines()
-            .filter_map(|line| line.split_once(' '))
-            .filter(|(_, name)| !name.contains(['/', '\\', ':']));
-        let before = lines.map(|(digest, name)| (name.into(), digest.into())).collect();
-        Ok(Self { path, manifest, before, now: BTreeMap::new(), written: Written::default() })
+        let manifest = format!(".rollbook-{}-files", format.extension());
+        let listed = std::fs::read(path.join(&manifest)).unwrap_or_default();
+        let mut before: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for (digest, name) in
+            String::from_utf8_lossy(&listed).lines().filter_map(|line| line.split_once(' '))
+        {
+            if !name.contains(['/', '\\', ':']) {
+                before.entry(name.into()).or_default().push(digest.into());
+            }
+        }
+        let journal = File::options().create(true).append(true).open(path.join(&manifest));
+        let journal =
+            journal.map_err(|cause| Error::file("write", &path.join(&manifest), &cause))?;
+        Ok(Self {
+            path,
+            manifest,
+            journal,
+            before,
+            now: BTreeMap::new(),
+            written: Written::default(),
+        })
     }
 
     /// The digest of what is there, if anything is. A link or a folder is never ours.
@@ -66,46 +86,55 @@ impl<'a> Folder<'a> {
         )
     }
 
+    fn draft(&self, name: &str) -> PathBuf {
+        self.path.join(format!(".{name}.draft"))
+    }
+
+    /// Leaves the old file or the new, and never half of one, which would pass for somebody's edit.
+    fn replace(&self, name: &str, text: &str) -> Result<()> {
+        let (draft, path) = (self.draft(name), self.path.join(name));
+        let create = || File::create_new(&draft);
+        let file = create().or_else(|_| std::fs::remove_file(&draft).and_then(|()| create()));
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .and_then(|()| std::fs::rename(&draft, &path))
+            .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+            .map_err(|cause| Error::file("write", &path, &cause))
+    }
+
     fn put(&mut self, name: &str, text: &str) -> Result<()> {
-        let (path, new) = (self.path.join(name), digest(text.as_bytes()));
+        let (new, ours) = (digest(text.as_bytes()), self.before.remove(name).unwrap_or_default());
         match self.existing(name) {
             Some(old) if old == new => {}
-            Some(old) if self.before.get(name) != Some(&old) => {
-                self.before.remove(name);
+            Some(old) if !ours.contains(&old) => {
                 self.written.left_alone.push(name.into());
                 return Ok(());
             }
-            // Half a file would pass for somebody's edit next time.
-            _ => std::fs::write(&path, text)
-                .map_err(|cause| Error::file("write", &path, &cause))
-                .inspect_err(|_| drop(std::fs::remove_file(&path)))?,
+            _ => {
+                // The line break comes first, as the last line may have been cut short.
+                self.journal.write_all(format!("\n{new} {name}").as_bytes()).map_err(|cause| {
+                    Error::file("write", &self.path.join(&self.manifest), &cause)
+                })?;
+                self.replace(name, text)?;
+            }
         }
-        self.before.remove(name);
         self.now.insert(name.into(), new);
         Ok(())
     }
 
-    fn remove_the_rest(&mut self) -> Result<()> {
-        while let Some((name, old)) = self.before.pop_first() {
+    /// Removes the files of ours that are no longer wanted, and lists the rest afresh.
+    fn finish(mut self) -> Result<Written> {
+        while let Some((name, ours)) = self.before.pop_first() {
             let path = self.path.join(&name);
-            if self.existing(&name) == Some(old) {
+            let _ = std::fs::remove_file(self.draft(&name));
+            if self.existing(&name).is_some_and(|old| ours.contains(&old)) {
                 std::fs::remove_file(&path)
                     .map_err(|cause| Error::file("remove", &path, &cause))?;
                 self.written.removed.push(name);
             }
         }
-        Ok(())
-    }
-
-    fn save_manifest(&self) -> Result<()> {
-        let lines: String = self
-            .now
-            .iter()
-            .chain(&self.before)
-            .map(|(name, digest)| format!("{digest} {name}\n"))
-            .collect();
-        std::fs::write(&self.manifest, lines)
-            .map_err(|cause| Error::file("write", &self.manifest, &cause))
+        let lines: String =
+            self.now.iter().map(|(name, digest)| format!("{digest} {name}\n")).collect();
+        self.replace(&self.manifest, &lines).map(|()| self.written)
     }
 }
 
@@ -119,23 +148,24 @@ pub fn write_folder(
 ) -> Result<Written> {
     let (site, mut folder, mut index) =
         (Site::new(past, state, format)?, Folder::open(path, format)?, Index::default());
-    let mut result = site.each_page(progress, &mut |page| {
+    site.each_page(progress, &mut |page| {
         let name = format!("{}.{}", page.address.file, format.extension());
-        if format == Format::Html {
+        // A title that changed only its case still has the same file.
+        if page.purpose != Purpose::Tells && folder.now.contains_key(&name) {
+            return Ok(());
+        } else if format == Format::Html {
             index.add(&page);
         }
         folder.put(&name, &render::page(&page, &site.map, format)?)?;
-        folder.written.pages.push((page.address.title.clone(), name));
+        let Written { pages, forwarding, .. } = &mut folder.written;
+        if page.purpose == Purpose::Tells { pages } else { forwarding }
+            .push((page.address.title.clone(), name));
         Ok(())
-    });
+    })?;
     if format == Format::Html {
-        result = result.and_then(|()| {
-            files::assets().try_for_each(|(name, text)| folder.put(name, &text))?;
-            folder.put("search.html", &render::search_page(&site.map)?)?;
-            folder.put(files::SEARCH_INDEX, &index.into_script())
-        });
+        files::assets().try_for_each(|(name, text)| folder.put(name, &text))?;
+        folder.put("search.html", &render::search_page(&site.map, false)?)?;
+        folder.put(files::SEARCH_INDEX, &index.into_script(state))?;
     }
-    // Even after a failure, so that what was written is still known to be ours.
-    result.and_then(|()| folder.remove_the_rest()).and(folder.save_manifest())?;
-    Ok(folder.written)
+    folder.finish()
 }

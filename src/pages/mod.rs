@@ -6,7 +6,9 @@ pub mod checker;
 mod escape;
 mod files;
 mod folder;
+mod markdown;
 pub mod model;
+mod names;
 pub mod render;
 mod search;
 mod split;
@@ -16,7 +18,9 @@ pub use folder::write_folder;
 pub use render::Format;
 
 use crate::app::{Call, View, words::Words};
+use crate::engine::state::History;
 use crate::error::Result;
+use crate::text::dates::Date;
 
 #[derive(serde::Serialize)]
 struct OnePage {
@@ -33,10 +37,19 @@ impl View for OnePage {
 /// One page, by its title or the end of it: "Talk", "Attendance", a date, a character's name.
 pub fn show_one(call: &mut Call<'_>, format: Format, title: &str) -> Result<()> {
     let look = call.app.look_back(call.asker.role)?;
-    let site = build::Site::new(&look.past, &look.state, format)?;
-    let page = site
-        .only(title)
-        .or_else(|error| site.only(&look.night(title).map_err(|_| error)?.to_string()))?;
+    let (past, state) = (&look.past, &look.state);
+    let is_night = |date: &Date| past.night(*date).is_ok_and(|night| night.is_some());
+    let end = title.rsplit('/').next().and_then(|end| end.parse().ok()).filter(is_night);
+    let focus = end.or_else(|| look.night(title).ok().filter(is_night));
+    let mut site = build::Site::around(past, state, format, focus)?;
+    let page = match focus.filter(|_| site.names.find(title, u64::MAX).is_none()) {
+        Some(date) => site.night(date)?.swap_remove(0),
+        None if focus.is_none() => site.only(title)?,
+        None => {
+            site = build::Site::new(past, state, format)?;
+            site.only(title)?
+        }
+    };
     let (title, text) = (page.address.title.clone(), render::page(&page, &site.map, format)?);
     call.reply.show(&OnePage { title, text })
 }

@@ -6,6 +6,16 @@ use std::sync::Arc;
 pub struct Page {
     pub address: Arc<Address>,
     pub sections: Vec<Section>,
+    pub purpose: Purpose,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Purpose {
+    Tells,
+    /// It was once the address of a page that is now at another.
+    Forwards(Arc<Address>),
+    /// It says what became of what it once told.
+    Explains,
 }
 
 /// The unit that `publish` owns. An id always has the same heading.
@@ -23,11 +33,27 @@ impl Section {
     pub fn untitled(id: &str, blocks: Vec<Block>) -> Self {
         Self { id: id.into(), heading: None, blocks }
     }
+
+    pub fn is_folded(&self) -> bool {
+        self.blocks.iter().any(|block| matches!(block, Block::Fold(_)))
+    }
 }
 
 pub enum Block {
     Heading(String),
+    Subheading(String),
+    /// A place that a link can name.
+    Anchor(String),
+    /// The rest of the section is folded away under these words.
+    Fold(String),
+    Rule,
     Paragraph(Line),
+    /// The words that a page leads with.
+    Lede(Line),
+    /// A box of labelled fields.
+    Facts(Vec<Line>),
+    /// For a wiki, which makes its own.
+    Contents,
     /// Links to neighbouring pages.
     Navigation(Line),
     List(Vec<Item>),
@@ -48,13 +74,43 @@ impl Block {
     }
 
     pub fn bullets(lines: impl IntoIterator<Item = Line>) -> Self {
-        Self::List(lines.into_iter().map(|line| Item { depth: 1, line }).collect())
+        Self::List(lines.into_iter().map(|line| Item::new(1, line)).collect())
+    }
+
+    /// Bullets, if there are any.
+    pub fn any_bullets(lines: impl IntoIterator<Item = Line>) -> Option<Self> {
+        Some(Self::bullets(lines)).filter(|list| !matches!(list, Self::List(all) if all.is_empty()))
+    }
+
+    pub fn lines_mut(&mut self) -> Box<dyn Iterator<Item = &mut Line> + '_> {
+        match self {
+            Self::Paragraph(line) | Self::Lede(line) | Self::Navigation(line) => {
+                Box::new(std::iter::once(line))
+            }
+            Self::Facts(lines) => Box::new(lines.iter_mut()),
+            Self::List(items) | Self::Discussion(items) => {
+                Box::new(items.iter_mut().map(|item| &mut item.line))
+            }
+            Self::Table(table) => Box::new(table.rows.iter_mut().flatten().map(|c| &mut c.line)),
+            Self::Actions(deeds) => {
+                Box::new(deeds.iter_mut().flat_map(|d| [&mut d.story, &mut d.marks, &mut d.ruling]))
+            }
+            _ => Box::new(std::iter::empty()),
+        }
     }
 }
 
 pub struct Item {
     pub depth: usize,
+    /// In a list that is numbered.
+    pub number: Option<u64>,
     pub line: Line,
+}
+
+impl Item {
+    pub fn new(depth: usize, line: impl Into<Line>) -> Self {
+        Self { depth, number: None, line: line.into() }
+    }
 }
 
 #[derive(Default)]
@@ -89,13 +145,35 @@ pub struct Cell {
     pub line: Line,
 }
 
-/// One action: its story, with its arithmetic folded away.
+/// One action: its story, with its arithmetic and its earlier versions folded away.
+#[derive(Clone, Default)]
 pub struct Deed {
+    /// Its first number.
     pub number: u64,
-    pub story: String,
+    /// Which of an import's rolls it is.
+    pub roll: Option<u32>,
+    /// The other numbers that lead to it: its later versions', and the amends'.
+    pub also: Vec<u64>,
+    pub story: Line,
     pub working: String,
-    pub marks: String,
+    pub earlier: Vec<String>,
+    pub marks: Line,
+    /// What a ruling has made of it.
+    pub ruling: Line,
     pub struck: bool,
+    /// It is someone's own words.
+    pub is_prose: bool,
+}
+
+impl Deed {
+    /// "12", or "12.3" for an imported roll.
+    pub fn label(&self) -> String {
+        self.roll.map_or_else(|| self.number.to_string(), |roll| format!("{}.{roll}", self.number))
+    }
+
+    pub fn has_more(&self) -> bool {
+        !self.working.is_empty() || !self.earlier.is_empty()
+    }
 }
 
 /// One bar of a histogram. Heights are percentages of the tallest.
@@ -123,8 +201,33 @@ pub enum Span {
     Code(String),
     /// The anchor is ours, and is empty for the top of a page.
     Link(Arc<Address>, String, String),
+    /// An address that is safe as it stands, and its words.
+    Web(String, String),
+    Open(Style),
+    Close(Style),
     /// A word for `import`, which readers do not see.
     Hidden(&'static str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Style {
+    Emphasis,
+    Strong,
+    Struck,
+}
+
+impl Style {
+    pub fn html(self) -> &'static str {
+        ["em", "strong", "s"][self as usize]
+    }
+
+    pub fn markdown(self) -> &'static str {
+        ["*", "**", "~~"][self as usize]
+    }
+
+    pub fn wiki(self, opens: bool) -> &'static str {
+        ["''", "'''", if opens { "<s>" } else { "</s>" }][self as usize]
+    }
 }
 
 impl<T: Into<String>> From<T> for Line {
@@ -173,13 +276,25 @@ impl Line {
         lines.into_iter().reduce(|all, line| all.text(between).then(line)).unwrap_or_default()
     }
 
+    pub fn struck(self) -> Self {
+        Self(vec![Span::Open(Style::Struck)]).then(self).with(Span::Close(Style::Struck))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|span| match span {
-            Span::Text(text) | Span::Strong(text) | Span::Code(text) | Span::Link(_, _, text) => {
-                text
-            }
-            Span::Hidden(_) => "",
+            Span::Text(text) | Span::Strong(text) | Span::Code(text) => text,
+            Span::Link(_, _, text) | Span::Web(_, text) => text,
+            Span::Hidden(_) | Span::Open(_) | Span::Close(_) => "",
         })
+    }
+
+    /// Whether the span here would run into the quote marks of the one before, on a wiki.
+    pub fn abuts(&self, at: &usize) -> bool {
+        *at > 0 && matches!(self.0[at - 1], Span::Close(Style::Emphasis | Style::Strong))
     }
 
     /// Whether a wiki might take its first character for markup, at the start of a line.

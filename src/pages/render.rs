@@ -1,7 +1,7 @@
 //! The page model through askama.
 
 use super::address::{Address, Map};
-use super::model::{Block, Deed, Item, Page, Section, Span};
+use super::model::{Block, Deed, Item, Line, Page, Purpose, Section, Span};
 use crate::error::{Error, Result};
 use askama::Template;
 
@@ -44,6 +44,8 @@ struct HtmlPage<'a> {
     page: &'a Page,
     address: &'a Address,
     map: &'a Map,
+    /// It is read at the live table, and so links back to that.
+    live: bool,
 }
 
 #[derive(Template)]
@@ -51,15 +53,58 @@ struct HtmlPage<'a> {
 struct SearchPage<'a> {
     address: &'a Address,
     map: &'a Map,
+    live: bool,
 }
 
 fn has_working(deeds: &[Deed]) -> bool {
-    deeds.iter().any(|deed| !deed.working.is_empty())
+    deeds.iter().any(Deed::has_more)
 }
 
-/// Each outer item, with the inner ones that follow it.
-fn nested(items: &[Item]) -> impl Iterator<Item = (&Item, &[Item])> {
-    items.chunk_by(|_, next| next.depth > 1).filter_map(<[Item]>::split_first)
+/// For HTML: the tags that come before each item's words, and last of all those that close the list.
+fn list_tags(items: &[Item]) -> Vec<(String, Option<&Line>)> {
+    let mut open: Vec<&str> = Vec::new();
+    let tags = items.iter().map(Some).chain([None]).map(|item| {
+        let (depth, mut tags) = (item.map_or(0, |item| item.depth), String::new());
+        let kind = if item.is_some_and(|item| item.number.is_some()) { "ol" } else { "ul" };
+        while open.len() > depth
+            || open.len() == depth && open.last().is_some_and(|own| *own != kind)
+        {
+            tags += &format!("</li></{}>", open.pop().unwrap_or_default());
+        }
+        if let Some(item) = item {
+            tags += &if open.len() < depth { format!("<{kind}>") } else { "</li>".into() };
+            open.extend((open.len() < depth).then_some(kind));
+            tags +=
+                &item.number.map_or("\n<li>".into(), |number| format!("\n<li value=\"{number}\">"));
+        }
+        (tags, item.map(|item| &item.line))
+    });
+    tags.collect()
+}
+
+/// For a wiki: each item's bullets, such as `#*`.
+fn list_marks(items: &[Item]) -> impl Iterator<Item = (String, &Item)> {
+    items.iter().scan(String::new(), |marks, item| {
+        let was = marks.clone();
+        marks.truncate(item.depth - 1);
+        marks.extend(std::iter::repeat_n('*', item.depth - 1 - marks.len()));
+        marks.push(if item.number.is_some() { '#' } else { '*' });
+        let start = item.number.filter(|&number| number != 1 && !was.starts_with(marks.as_str()));
+        Some((
+            start.map_or(marks.clone(), |number| format!("{marks}<li value=\"{number}\">")),
+            item,
+        ))
+    })
+}
+
+/// For Markdown: more backticks than the code has in a row.
+fn fence(lines: &[String]) -> String {
+    let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
+    "`".repeat(runs.max().unwrap_or(0).max(2) + 1)
+}
+
+fn in_a_query(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
 }
 
 fn render(template: &impl Template) -> Result<String> {
@@ -89,21 +134,27 @@ pub fn wiki_sections(page: &Page) -> Result<Vec<WikiText>> {
 
 pub fn page(page: &Page, map: &Map, format: Format) -> Result<String> {
     let text = match format {
-        Format::Html => render(&HtmlPage { page, address: &page.address, map })?,
+        Format::Html => html(page, map, false)?,
         Format::Markdown => render(&MarkdownPage { page })?,
         Format::Mediawiki => {
             let whole = |text: WikiText| {
                 text.heading.map_or(String::new(), |heading| heading + "\n") + &text.body
             };
-            wiki_sections(page)?.into_iter().map(whole).collect::<Vec<_>>().join("\n\n")
+            let text = wiki_sections(page)?.into_iter().map(whole).collect::<Vec<_>>().join("\n\n");
+            match &page.purpose {
+                Purpose::Forwards(to) => format!("#REDIRECT [[{}]]\n{text}", to.title),
+                _ => text,
+            }
         }
     };
     Ok(text + "\n")
 }
 
-pub fn search_page(map: &Map) -> Result<String> {
-    render(&SearchPage {
-        address: &Address { title: String::new(), file: "search".into(), name: "Search".into() },
-        map,
-    })
+pub fn html(page: &Page, map: &Map, live: bool) -> Result<String> {
+    render(&HtmlPage { page, address: &page.address, map, live })
+}
+
+pub fn search_page(map: &Map, live: bool) -> Result<String> {
+    let address = &Address { file: "search".into(), name: "Search".into(), ..Address::checker() };
+    render(&SearchPage { address, map, live })
 }

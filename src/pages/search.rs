@@ -1,13 +1,18 @@
 //! The HTML site's search index.
 
-use super::model::{Block, Line, Page};
+use super::model::{Block, Cell, Deed, Line, Page, Purpose};
 use crate::engine::event::to_json;
+use crate::engine::state::State;
+use crate::text::comma_list;
 
 #[derive(Default)]
 pub struct Index(String);
 
 impl Index {
     pub fn add(&mut self, page: &Page) {
+        if page.purpose != Purpose::Tells {
+            return;
+        }
         let mut entries: Vec<(String, String)> = vec![(String::new(), page.address.name.clone())];
         let words = |line: &Line| line.texts().collect::<String>();
         for section in &page.sections {
@@ -18,13 +23,19 @@ impl Index {
                     Block::Heading(text) if !text.ends_with(char::is_numeric) => {
                         entries.push(here(text.clone()))
                     }
-                    Block::Paragraph(line) => entries.push(here(words(line))),
+                    Block::Paragraph(line) | Block::Lede(line) => entries.push(here(words(line))),
+                    Block::Facts(lines) => {
+                        entries.extend(lines.iter().map(|line| here(words(line))))
+                    }
+                    Block::Table(table) if ["notes", "gains"].contains(&table.kind) => {
+                        let row =
+                            |row: &Vec<Cell>| comma_list(row.iter().map(|cell| words(&cell.line)));
+                        entries.extend(table.rows.iter().map(row).map(here));
+                    }
                     Block::List(items) | Block::Discussion(items) => {
                         entries.extend(items.iter().map(|item| here(words(&item.line))))
                     }
-                    Block::Actions(deeds) => entries.extend(
-                        deeds.iter().map(|deed| (format!("a{}", deed.number), deed.story.clone())),
-                    ),
+                    Block::Actions(deeds) => entries.extend(deeds.iter().flat_map(deed_entries)),
                     _ => {}
                 }
             }
@@ -32,8 +43,23 @@ impl Index {
         self.0.extend([&to_json(&(&page.address.file, &page.address.name, entries)), ",\n"]);
     }
 
-    pub fn into_script(mut self) -> String {
+    pub fn into_script(mut self, state: &State) -> String {
+        let figures = state.all_figures().map(|own| (&own.former_names, &own.name));
+        let people = figures.chain(state.players.iter().map(|own| (&own.former_names, &own.name)));
+        let renamed = people.flat_map(|(former, now)| former.iter().map(move |old| (old, now)));
         self.0.insert_str(0, "window.rollbookIndex = [\n");
-        self.0 + "];\n"
+        self.0 + &format!("];\nwindow.rollbookNames = {};\n", to_json(&renamed.collect::<Vec<_>>()))
     }
+}
+
+/// What was undone is found only by its number, and what was overturned says so.
+fn deed_entries(deed: &Deed) -> impl Iterator<Item = (String, String)> {
+    let [story, ruling] = [&deed.story, &deed.ruling].map(|line| line.texts().collect::<String>());
+    let text = if deed.struck {
+        "This was undone.".into()
+    } else {
+        format!("{story} {ruling}").trim_end().into()
+    };
+    let others = deed.also.iter().map(|number| (format!("a{number}"), String::new()));
+    [(format!("a{}", deed.label()), text)].into_iter().chain(others)
 }

@@ -1,6 +1,9 @@
 //! Splitting a page that a wiki would refuse. Every format splits at the same places.
 
+use super::address::Address;
 use super::model::{Block, Cell, Deed, Item, Line, Page, Section, Span, Table};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 /// MediaWiki takes 2,097,152 bytes. The rest is room for headings, links and what people add.
 const MOST_BYTES: usize = 1_500_000;
@@ -14,15 +17,18 @@ fn weigh(text: &str) -> usize {
 }
 
 fn weigh_line(line: &Line) -> usize {
-    let targets = line
-        .0
-        .iter()
-        .map(|span| if let Span::Link(to, ..) = span { to.title.len() + 20 } else { 0 });
+    let targets = line.0.iter().map(|span| match span {
+        Span::Link(to, ..) => to.title.len() + 20,
+        Span::Web(address, _) => address.len() + 5,
+        _ => 10,
+    });
     line.texts().map(weigh).chain(targets).sum::<usize>() + 10
 }
 
 fn weigh_deed(deed: &Deed) -> usize {
-    weigh(&deed.story) + weigh(&deed.working) + weigh(&deed.marks) + 80
+    let lines = [&deed.story, &deed.marks, &deed.ruling].map(weigh_line).iter().sum::<usize>();
+    let more = deed.earlier.iter().chain([&deed.working]).map(|text| weigh(text) + 20);
+    lines + more.sum::<usize>() + 30 * deed.also.len() + 50
 }
 
 fn weigh_item(item: &Item) -> usize {
@@ -63,20 +69,42 @@ fn pieces(block: Block) -> Vec<(Block, usize)> {
             |row| weigh_row(row),
             |rows| Block::Table(Table { kind, head: head.clone(), rows, foot: foot.clone() }),
         ),
-        Block::Paragraph(ref line) => {
+        Block::Paragraph(ref line) | Block::Lede(ref line) => {
             let weight = weigh_line(line);
             vec![(block, weight)]
         }
         Block::Viewer(_) => vec![(block, 0)],
-        Block::Heading(_)
-        | Block::Navigation(_)
-        | Block::Code(_)
-        | Block::Histogram(_)
-        | Block::Category(_) => vec![(block, 1_000)],
+        Block::Facts(lines) => runs(lines, weigh_line, Block::Facts),
+        Block::Code(lines) => runs(lines, |line| weigh(line) + 1, Block::Code),
+        Block::Heading(ref text) | Block::Subheading(ref text) => {
+            let weight = weigh(text) + 100;
+            vec![(block, weight)]
+        }
+        Block::Navigation(_) | Block::Histogram(_) | Block::Category(_) => vec![(block, 1_000)],
+        Block::Anchor(_) | Block::Fold(_) | Block::Rule | Block::Contents => vec![(block, 100)],
     }
 }
 
-pub fn split(Page { address, sections }: Page) -> Vec<Page> {
+/// Points each link to an action of this page at the part that the action fell in.
+fn relink(parts: &mut [Vec<Section>], addresses: &[Arc<Address>]) {
+    let mut homes = HashMap::new();
+    for (part, address) in parts.iter().zip(addresses) {
+        for block in part.iter().flat_map(|section| &section.blocks) {
+            let deeds = if let Block::Actions(deeds) = block { &deeds[..] } else { &[] };
+            homes.extend(deeds.iter().map(|deed| (format!("a{}", deed.label()), address)));
+        }
+    }
+    let blocks = parts.iter_mut().flatten().flat_map(|section| &mut section.blocks);
+    for span in blocks.flat_map(Block::lines_mut).flat_map(|line| &mut line.0) {
+        if let Span::Link(to, anchor, _) = span
+            && let Some(&home) = homes.get(anchor)
+        {
+            *to = home.clone();
+        }
+    }
+}
+
+pub fn split(Page { address, sections, purpose }: Page) -> Vec<Page> {
     let (mut parts, mut part, mut used): (Vec<Vec<Section>>, Vec<Section>, usize) =
         Default::default();
     for Section { id, heading, blocks } in sections {
@@ -98,12 +126,13 @@ pub fn split(Page { address, sections }: Page) -> Vec<Page> {
         part.push(section);
     }
     if parts.is_empty() {
-        return vec![Page { address, sections: part }];
+        return vec![Page { address, sections: part, purpose }];
     }
     parts.push(part);
     let addresses: Vec<_> = (1..=parts.len())
         .map(|number| if number == 1 { address.clone() } else { address.part(number) })
         .collect();
+    relink(&mut parts, &addresses);
     let page = |(at, mut sections): (usize, Vec<Section>)| {
         let link = |(to, address)| {
             if to == at {
@@ -115,7 +144,7 @@ pub fn split(Page { address, sections }: Page) -> Vec<Page> {
         let links = Line::from("This page is in parts: ")
             .then(Line::joined(addresses.iter().enumerate().map(link), " · "));
         sections.insert(0, Section::untitled("parts", vec![Block::Navigation(links)]));
-        Page { address: addresses[at].clone(), sections }
+        Page { address: addresses[at].clone(), sections, purpose: purpose.clone() }
     };
     parts.into_iter().enumerate().map(page).collect()
 }

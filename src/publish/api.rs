@@ -1,126 +1,33 @@
-//! MediaWiki's API. Its errors come as HTTP 200, with a code in the body.
+//! MediaWiki's API: logging in, reading pages and editing them.
 
+use super::connection::{Connection, Fault, Tell};
+use super::refusals::{self, Refusal};
 use crate::error::{Error, Result, refuse};
 use serde_json::Value;
 use std::collections::HashMap;
-use std::time::Duration;
-
-/// Seconds to wait each time the wiki asks us to slow down. Together they outlast its one-minute window.
-const WAITS: [u64; 8] = [1, 2, 4, 8, 15, 15, 20, 30];
-const AGAIN: &str =
-    "run `rollbook publish` again to finish; pages that are done are not sent twice";
 
 pub struct Wiki<'a> {
-    agent: ureq::Agent,
-    api: String,
+    connection: Connection<'a>,
     token: String,
-    /// Told why, and for how many seconds, before each wait.
-    waiting: &'a dyn Fn(&str, u64),
 }
 
 pub struct Revision {
     id: u64,
     pub text: String,
+    pub is_redirect: bool,
 }
 
-pub enum Refusal {
-    ThisPage(Error),
-    Everything(Error),
+fn list<'v>(reply: &'v Value, name: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
+    reply["query"][name].as_array().into_iter().flatten()
 }
 
 impl<'a> Wiki<'a> {
-    pub fn new(api: &str, waiting: &'a dyn Fn(&str, u64)) -> Result<Self> {
-        let address = api
-            .parse::<ureq::http::Uri>()
-            .ok()
-            .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
-        if address
-            .and_then(|uri| uri.authority().cloned())
-            .is_none_or(|authority| authority.as_str().contains('@'))
-        {
-            refuse!("that is not the address of a wiki's API"; "give it as https://example.org/w/api.php, with no name or password in it");
-        }
-        // It fails only if it has been installed already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let config = ureq::Agent::config_builder()
-            .user_agent(concat!("Rollbook/", env!("CARGO_PKG_VERSION")))
-            .timeout_connect(Some(Duration::from_secs(20)))
-            .timeout_global(Some(Duration::from_secs(120)))
-            .http_status_as_error(false)
-            // The password must go nowhere but where it was told to.
-            .max_redirects(0);
-        Ok(Self { agent: config.build().into(), api: api.into(), token: String::new(), waiting })
-    }
-
-    /// One request, or the seconds that the wiki asks us to wait and why.
-    fn post(&self, fields: &[(&str, &str)]) -> Result<Result<Value, (&'static str, u64)>> {
-        let lost = |cause: ureq::Error| {
-            Error::new(format!("the connection to {} failed: {cause}", self.api))
-                .hint(format!("check the address and the network, then {AGAIN}"))
-        };
-        let always = [("format", "json"), ("formatversion", "2"), ("maxlag", "5")];
-        let mut response = self
-            .agent
-            .post(&self.api)
-            .send_form(always.iter().chain(fields).copied())
-            .map_err(lost)?;
-        let header = |name| {
-            response.headers().get(name).and_then(|value| value.to_str().ok()).map(String::from)
-        };
-        let (status, location, wait) = (
-            response.status(),
-            header("location"),
-            header("retry-after").and_then(|seconds| seconds.parse().ok()),
-        );
-        let body = response
-            .body_mut()
-            .with_config()
-            .limit(crate::limits::FILE_BYTES)
-            .read_to_vec()
-            .map_err(lost)?;
-        let reply = serde_json::from_slice::<Value>(&body).ok().filter(Value::is_object);
-        match (
-            reply.as_ref().and_then(|reply| reply["error"]["code"].as_str()),
-            status.as_u16(),
-            location,
-        ) {
-            (Some("ratelimited"), ..) | (_, 429, _) => {
-                Ok(Err(("The wiki is limiting the rate of edits", wait.unwrap_or(0))))
-            }
-            (Some("maxlag"), ..) | (_, 503, _) => Ok(Err(("The wiki is busy", wait.unwrap_or(0)))),
-            (_, 300..400, Some(to)) => {
-                refuse!("{} sends us on to {to}", self.api; "if that is your wiki's api.php, give it as --api")
-            }
-            (_, 500.., _) => {
-                refuse!("the wiki answered with the error {status}"; "when it is well, {AGAIN}")
-            }
-            _ => reply.map(Ok).ok_or_else(|| {
-                Error::new(format!(
-                    "{} does not answer as a MediaWiki API does ({status})",
-                    self.api
-                ))
-                .hint(
-                    "the address ends in api.php, and is shown on the wiki's Special:Version page",
-                )
-            }),
-        }
+    pub fn new(api: &str, user: &str, tell: Tell<'a>) -> Result<Self> {
+        Ok(Self { connection: Connection::new(api, user, tell)?, token: String::new() })
     }
 
     fn call(&self, fields: &[(&str, &str)]) -> Result<Value> {
-        let mut waits = WAITS.into_iter();
-        loop {
-            match (self.post(fields)?, waits.next()) {
-                (Ok(reply), _) => return Ok(reply),
-                (Err((why, asked)), Some(usual)) => {
-                    let seconds = asked.clamp(usual, 60);
-                    (self.waiting)(why, seconds);
-                    std::thread::sleep(Duration::from_secs(seconds));
-                }
-                (Err((why, _)), None) => {
-                    refuse!("{}, and waiting has not helped", why.to_lowercase(); "later on, {AGAIN}")
-                }
-            }
-        }
+        self.connection.call(fields).map_err(Fault::into_error)
     }
 
     fn query(&self, fields: &[(&str, &str)]) -> Result<Value> {
@@ -137,7 +44,7 @@ impl<'a> Wiki<'a> {
         let reply = self.query(&[("meta", "tokens"), ("type", kind)])?;
         let token = reply["query"]["tokens"][format!("{kind}token")].as_str().map(String::from);
         token.ok_or_else(|| {
-            Error::new(format!("{} gave no {kind} token", self.api))
+            Error::new(format!("{} gave no {kind} token", self.connection.api))
                 .hint("check that it is a MediaWiki's api.php")
         })
     }
@@ -164,13 +71,35 @@ impl<'a> Wiki<'a> {
         Ok(())
     }
 
+    /// What a title may not begin with, before a colon: the wiki's namespaces and other wikis' names.
+    pub fn prefixes(&self) -> Result<Vec<String>> {
+        let wanted = "namespaces|namespacealiases|interwikimap";
+        let reply = self.query(&[("meta", "siteinfo"), ("siprop", wanted)])?;
+        let spaces =
+            reply["query"]["namespaces"].as_object().into_iter().flat_map(|all| all.values());
+        let names = spaces
+            .flat_map(|space| [&space["name"], &space["canonical"]])
+            .chain(list(&reply, "namespacealiases").map(|alias| &alias["alias"]))
+            .chain(list(&reply, "interwikimap").map(|other| &other["prefix"]));
+        Ok(names.filter_map(Value::as_str).map(String::from).collect())
+    }
+
+    /// The page of this wiki at which a redirect ends, if there is one.
+    pub fn follow(&self, title: &str) -> Result<Option<(String, Revision)>> {
+        let reply = self.query(&[("redirects", "1"), ("titles", title)])?;
+        let Some(end) = list(&reply, "pages").find_map(|page| page["title"].as_str()) else {
+            return Ok(None);
+        };
+        Ok(self.read(&[end])?.remove_entry(end).filter(|(_, revision)| !revision.is_redirect))
+    }
+
     /// The latest revision of each of these pages that exists, by the title as it was given.
     pub fn read(&self, titles: &[&str]) -> Result<HashMap<String, Revision>> {
         let (joined, mut found) = (titles.join("|"), HashMap::new());
-        let mut onward: Vec<(String, String)> = Vec::new();
+        let (mut onward, mut redirects): (Vec<(String, String)>, Vec<String>) = Default::default();
         while !titles.is_empty() {
             let asked = [
-                ("prop", "revisions"),
+                ("prop", "revisions|info"),
                 ("rvprop", "ids|content"),
                 ("rvslots", "main"),
                 ("titles", &joined),
@@ -181,18 +110,18 @@ impl<'a> Wiki<'a> {
                     .chain(onward.iter().map(|(key, value)| (key.as_str(), value.as_str())))
                     .collect::<Vec<_>>(),
             )?;
-            let list = |name: &str| reply["query"][name].as_array().into_iter().flatten();
-            for page in list("pages") {
-                let given = list("normalized")
+            for page in list(&reply, "pages") {
+                let given = list(&reply, "normalized")
                     .find(|changed| changed["to"] == page["title"])
                     .map_or(&page["title"], |changed| &changed["from"]);
-                let revision = &page["revisions"][0];
-                if let (Some(title), Some(id), Some(text)) = (
-                    given.as_str(),
-                    revision["revid"].as_u64(),
-                    revision["slots"]["main"]["content"].as_str(),
-                ) {
-                    found.insert(title.to_owned(), Revision { id, text: text.into() });
+                let (revision, title) = (&page["revisions"][0], given.as_str().unwrap_or_default());
+                // A long reply comes in parts, and only the first says which pages are redirects.
+                redirects.extend((page["redirect"] == true).then(|| title.to_owned()));
+                if let (Some(id), Some(text)) =
+                    (revision["revid"].as_u64(), revision["slots"]["main"]["content"].as_str())
+                {
+                    let is_redirect = redirects.iter().any(|known| known == title);
+                    found.insert(title.to_owned(), Revision { id, text: text.into(), is_redirect });
                 }
             }
             let next =
@@ -211,12 +140,12 @@ impl<'a> Wiki<'a> {
     /// Has the wiki render these pages again. It would in its own time, so a refusal is no fault.
     pub fn refresh(&self, titles: &[String]) {
         for batch in titles.rchunks(super::BATCH) {
-            let reply = self.post(&[
+            let reply = self.connection.post(&[
                 ("action", "purge"),
                 ("forcelinkupdate", "1"),
                 ("titles", &batch.join("|")),
             ]);
-            if !matches!(reply, Ok(Ok(reply)) if reply.get("warnings").is_none()) {
+            if !matches!(reply, Ok(reply) if reply.get("warnings").is_none()) {
                 break;
             }
         }
@@ -236,31 +165,15 @@ impl<'a> Wiki<'a> {
             ("text", text),
         ];
         // The token goes last, so that a request that is cut short is refused.
-        let reply = self
-            .call(&[&edit[..], &guards, &[("token", &self.token)]].concat())
-            .map_err(Refusal::Everything)?;
-        let info = reply["error"]["info"].as_str().unwrap_or("it may want a captcha answered");
-        let page = |what: &str, hint: &str| Err(Refusal::ThisPage(Error::new(what).hint(hint)));
-        match reply["error"]["code"].as_str().unwrap_or_default() {
-            _ if reply["edit"]["result"] == "Success" => Ok(()),
-            "editconflict" | "articleexists" | "missingtitle" | "pagedeleted" => page(
-                "there was an edit conflict: someone changed it just now, and their edit stands",
-                AGAIN,
-            ),
-            code if code.contains("protected") => page(
-                "it is protected",
-                "ask an administrator to unprotect it, then run `rollbook publish` again",
-            ),
-            "assertuserfailed" | "badtoken" | "readonly" | "blocked" | "autoblocked" => {
-                Err(Refusal::Everything(
-                    Error::new(format!("the wiki stopped taking edits: {info}"))
-                        .hint(format!("when that is put right, {AGAIN}")),
-                ))
-            }
-            _ => page(
-                &format!("the wiki refused it: {info}"),
-                "check that the bot password may create and edit pages",
-            ),
+        let fields = [&edit[..], &guards, &[("token", &self.token)]].concat();
+        let mut reply = self.connection.call(&fields)?;
+        // A filter that only warns takes the same edit the second time.
+        if let Some(warning) = refusals::warning(&reply) {
+            (self.connection.tell)(&format!(
+                "The wiki's filter warned about {title} ({warning}). Sending it again."
+            ));
+            reply = self.connection.call(&fields)?;
         }
+        refusals::of_edit(&reply).map_or(Ok(()), Err)
     }
 }

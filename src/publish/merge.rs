@@ -43,8 +43,29 @@ fn difference(theirs: &str, ours: &str) -> String {
         .to_string()
 }
 
+/// Whether we have written on a page.
+pub fn is_ours(text: &str) -> bool {
+    text.contains(BEGIN)
+}
+
+/// Makes a page a redirect, unless that would hide what people have written on it.
+pub fn redirected(text: String, sections: &[WikiText], to: &str) -> String {
+    match sections {
+        [only] if text == marked(only) => format!("#REDIRECT [[{to}]]\n{text}"),
+        _ => text,
+    }
+}
+
+/// A page without the line that `redirected` gave it.
+fn unredirected(text: &str) -> &str {
+    let split = text.split_once('\n');
+    let ours =
+        split.filter(|(first, rest)| first.starts_with("#REDIRECT [[") && rest.starts_with(BEGIN));
+    ours.map_or(text, |(_, rest)| rest)
+}
+
 pub fn merge(current: Option<&str>, sections: &[WikiText], manner: Manner) -> Result<Merged> {
-    let mut text = current.unwrap_or_default().to_owned();
+    let mut text = unredirected(current.unwrap_or_default()).to_owned();
     let (mut edited, mut unlogged) = (Vec::new(), Vec::new());
     let ours = pairs(&text)?;
     if ours.is_empty() && !text.trim().is_empty() {

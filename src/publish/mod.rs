@@ -2,8 +2,10 @@
 
 mod adopt;
 mod api;
+mod connection;
 mod markers;
 mod merge;
+mod refusals;
 
 pub use api::Wiki;
 pub use merge::Manner;
@@ -12,9 +14,12 @@ use crate::engine::state::State;
 use crate::error::{Error, Result};
 use crate::history::Past;
 use crate::pages::build::Site;
-use crate::pages::render::{self, Format, WikiText};
-use api::{Refusal, Revision};
-use merge::{Merged, merge};
+use crate::pages::model::{Page, Purpose};
+use crate::pages::render::{self, WikiText};
+use api::Revision;
+use merge::{Merged, is_ours, merge, redirected};
+use refusals::Refusal;
+use std::collections::HashSet;
 
 /// The API takes 50 titles at a time.
 const BATCH: usize = 50;
@@ -34,6 +39,8 @@ pub enum Outcome {
 pub struct Published {
     pub title: String,
     pub outcome: Outcome,
+    /// Where people have moved it.
+    pub moved_to: Option<String>,
     /// Each as `Merged` has it.
     pub edited: Vec<(String, String)>,
     pub unlogged: Vec<String>,
@@ -47,6 +54,24 @@ pub struct Job<'a> {
     pub only: Option<&'a str>,
 }
 
+/// A page as it is to be sent.
+struct Outgoing {
+    title: String,
+    sections: Vec<WikiText>,
+    purpose: Purpose,
+}
+
+struct Sending<'a> {
+    job: &'a Job<'a>,
+    done: &'a mut dyn FnMut(Published),
+    batch: Vec<Outgoing>,
+    /// The titles that are spoken for, which no moved page may be followed to.
+    taken: HashSet<String>,
+    seen: Vec<String>,
+    /// How many of those were saved before the last new page, and so may show it as a red link.
+    stale: usize,
+}
+
 /// Calls `done` for each page. A page that fails does not stop the others; a lost connection does.
 pub fn publish(
     past: &Past<'_>,
@@ -54,71 +79,109 @@ pub fn publish(
     job: &Job<'_>,
     done: &mut dyn FnMut(Published),
 ) -> Result<()> {
-    let site = Site::new(past, state, Format::Mediawiki)?;
-    // A page saved before one that it links to was created shows a red link until it is rendered again.
-    let (mut seen, mut stale) = (Vec::new(), 0);
-    let done = &mut |page: Published| {
-        stale = if page.outcome == Outcome::Created { seen.len() } else { stale };
-        seen.push(page.title.clone());
-        done(page);
-    };
-    let mut batch: Vec<(String, Vec<WikiText>)> = Vec::new();
-    let mut add = |page: crate::pages::model::Page| {
-        batch.push((page.address.title.clone(), render::wiki_sections(&page)?));
-        let bytes: usize =
-            batch.iter().flat_map(|(_, sections)| sections).map(|section| section.body.len()).sum();
-        if batch.len() == BATCH || bytes > BATCH_BYTES {
-            job.send(std::mem::take(&mut batch), done)
-        } else {
-            Ok(())
-        }
+    let site = Site::on_wiki(past, state, &job.wiki.prefixes()?)?;
+    let (batch, seen, stale) = Default::default();
+    let mut sending = Sending { job, done, batch, taken: site.titles().collect(), seen, stale };
+    let mut add = |page: Page| {
+        let before = site.before_prefix_was_known(&page);
+        [page].into_iter().chain(before).try_for_each(|page| sending.add(page))
     };
     match job.only {
         Some(title) => add(site.only(title)?),
         None => site.each_page(&|_| {}, &mut add),
     }?;
-    job.send(batch, done)?;
+    sending.send()?;
     if !job.dry_run {
-        job.wiki.refresh(&seen[..stale]);
+        job.wiki.refresh(&sending.seen[..sending.stale]);
     }
     Ok(())
 }
 
-impl Job<'_> {
-    fn send(
-        &self,
-        pages: Vec<(String, Vec<WikiText>)>,
-        done: &mut dyn FnMut(Published),
-    ) -> Result<()> {
-        let current =
-            self.wiki.read(&pages.iter().map(|(title, _)| title.as_str()).collect::<Vec<_>>())?;
-        for (title, sections) in pages {
-            let revision = current.get(&title);
-            done(self.send_one(title, &sections, revision)?);
+impl Sending<'_> {
+    fn add(&mut self, page: Page) -> Result<()> {
+        // A name that changed only its file still has the same title.
+        let earlier = self.seen.iter().chain(self.batch.iter().map(|own| &own.title));
+        if page.purpose != Purpose::Tells
+            && earlier.into_iter().any(|own| *own == page.address.title)
+        {
+            return Ok(());
+        }
+        let (title, sections) = (page.address.title.clone(), render::wiki_sections(&page)?);
+        self.batch.push(Outgoing { title, sections, purpose: page.purpose });
+        let sections = self.batch.iter().flat_map(|page| &page.sections);
+        let bytes: usize = sections.map(|section| section.body.len()).sum();
+        if self.batch.len() == BATCH || bytes > BATCH_BYTES { self.send() } else { Ok(()) }
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let pages = std::mem::take(&mut self.batch);
+        let titles: Vec<&str> = pages.iter().map(|page| page.title.as_str()).collect();
+        let mut current = self.job.wiki.read(&titles)?;
+        for page in pages {
+            let revision = current.remove(&page.title);
+            let published = match revision {
+                // Only what was once published needs a forwarding address.
+                ref old
+                    if page.purpose != Purpose::Tells
+                        && old.as_ref().is_none_or(|old| !is_ours(&old.text)) =>
+                {
+                    continue;
+                }
+                Some(old) if old.is_redirect && !is_ours(&old.text) => self.follow(page)?,
+                _ => self.job.save(&page, &page.title, revision.as_ref())?,
+            };
+            self.stale =
+                if published.outcome == Outcome::Created { self.seen.len() } else { self.stale };
+            self.seen.push(published.moved_to.as_ref().unwrap_or(&published.title).clone());
+            (self.done)(published);
         }
         Ok(())
     }
 
-    fn send_one(
-        &self,
-        title: String,
-        sections: &[WikiText],
-        revision: Option<&Revision>,
-    ) -> Result<Published> {
+    /// Writes to where people have moved a page, and leaves their redirect as it is.
+    fn follow(&mut self, page: Outgoing) -> Result<Published> {
+        let why = match self.job.wiki.follow(&page.title)? {
+            Some((to, revision)) if self.taken.insert(to.clone()) => {
+                let published = self.job.save(&page, &to, Some(&revision))?;
+                return Ok(Published { moved_to: Some(to), ..published });
+            }
+            Some((to, _)) => format!("it redirects to {to}, which is another of the log's pages"),
+            None => "it is a redirect that leads to no page of this wiki".into(),
+        };
+        let trouble = Error::new(why).hint("mend or delete the redirect to have it written");
+        Ok(Published::of(&page, Outcome::Skipped, Some(trouble), Merged::default()))
+    }
+}
+
+impl Published {
+    fn of(page: &Outgoing, outcome: Outcome, trouble: Option<Error>, merged: Merged) -> Self {
+        let Merged { edited, unlogged, .. } = merged;
+        Self { title: page.title.clone(), outcome, moved_to: None, edited, unlogged, trouble }
+    }
+}
+
+impl Job<'_> {
+    fn save(&self, page: &Outgoing, title: &str, revision: Option<&Revision>) -> Result<Published> {
         let current = revision.map(|revision| revision.text.as_str());
-        let merged = merge(current, sections, self.manner);
+        let mut merged = match merge(current, &page.sections, self.manner) {
+            Ok(merged) => merged,
+            Err(why) => {
+                return Ok(Published::of(page, Outcome::Skipped, Some(why), Merged::default()));
+            }
+        };
+        if let Purpose::Forwards(to) = &page.purpose {
+            merged.text = redirected(merged.text, &page.sections, &to.title);
+        }
         let change = if current.is_some() { Outcome::Updated } else { Outcome::Created };
-        let (outcome, trouble) = match &merged {
-            Err(reason) => (Outcome::Skipped, Some(reason.clone())),
-            Ok(merged) if current == Some(&merged.text) => (Outcome::Unchanged, None),
-            Ok(_) if self.dry_run => (change, None),
-            Ok(merged) => match self.wiki.edit(&title, &merged.text, revision) {
+        let (outcome, trouble) = match self.dry_run {
+            _ if current == Some(&merged.text) => (Outcome::Unchanged, None),
+            true => (change, None),
+            false => match self.wiki.edit(title, &merged.text, revision) {
                 Ok(()) => (change, None),
                 Err(Refusal::ThisPage(reason)) => (Outcome::Failed, Some(reason)),
                 Err(Refusal::Everything(reason)) => return Err(reason),
             },
         };
-        let Merged { edited, unlogged, .. } = merged.unwrap_or_default();
-        Ok(Published { title, outcome, edited, unlogged, trouble })
+        Ok(Published::of(page, outcome, trouble, merged))
     }
 }

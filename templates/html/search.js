@@ -27,11 +27,25 @@
     return [from > 0 ? "… " : "", ...shown, parts.length > from + 90 ? " …" : ""];
   }
 
+  /** @type {[former: string, now: string][]} */
+  const renamed = Reflect.get(window, "rollbookNames") ?? [];
+
+  /**
+   * The words and the quoted phrases of a query.
+   * @type {(query: string) => string[]}
+   */
+  const terms = (query) => [...query.matchAll(/["“„]([^"“”]*)["“”]?|[^\s"“”„]+/g)].map(([word, phrase]) => (phrase ?? word).trim().replace(/\s+/g, " ")).filter(Boolean);
+
   const search = () => {
-    const words = fold(box.value).split(/\s+/).filter(Boolean);
-    const action = /^\s*#?(\d+)\s*$/.exec(box.value)?.[1];
+    const typed = fold(box.value);
+    // Pages call people by their present names, so a former one is looked for under that too.
+    const former = renamed.flatMap(([old, now]) => [old, old.split(" ")[0]].map((name) => [fold(name), fold(now)]));
+    const asWords = ` ${typed.replace(/["“”„]/g, " ")} `;
+    const readings = [typed, ...former.filter(([old]) => asWords.includes(` ${old} `)).map(([old, now]) => typed.replace(old, () => now))].map(terms);
+    const words = readings.flat().flatMap((term) => term.split(" "));
+    const action = /^\s*#?(\d+(?:\.\d+)?)\s*$/.exec(box.value)?.[1];
     const hits = pages.flatMap(([file, name, entries]) => entries
-      .filter(([anchor, text]) => anchor === `a${action}` || (words.length > 0 && words.every((word) => fold(text).includes(word))))
+      .filter(([anchor, text]) => anchor === `a${action}` || (words.length > 0 && readings.some((all) => all.every((term) => fold(text).includes(term)))))
       .map(([anchor, text]) => ({ file, name, anchor, text, rank: anchor === `a${action}` ? 0 : anchor === "" ? 1 : 2 })));
     hits.sort((a, b) => a.rank - b.rank);
     const more = hits.length > MOST_SHOWN ? `; the first ${MOST_SHOWN} are shown` : "";
@@ -39,7 +53,7 @@
     results.replaceChildren(...hits.slice(0, MOST_SHOWN).map(({ file, name, anchor, text }) => {
       const [item, link, excerpt] = [document.createElement("li"), document.createElement("a"), document.createElement("p")];
       link.href = `${file}.html${anchor ? `#${anchor}` : ""}`;
-      link.textContent = /^a\d+$/.test(anchor) ? `${name}, #${anchor.slice(1)}` : name;
+      link.textContent = /^a[\d.]+$/.test(anchor) ? `${name}, #${anchor.slice(1)}` : name;
       if (anchor) excerpt.append(...highlighted(text, words));
       item.append(link, excerpt);
       return item;
@@ -47,6 +61,10 @@
   };
 
   box.value = new URLSearchParams(location.search).get("q") ?? "";
-  box.addEventListener("input", search);
+  box.addEventListener("input", () => {
+    search();
+    // So that Back returns to these results. Safari refuses too many in a row.
+    try { history.replaceState(null, "", `?${new URLSearchParams({ q: box.value })}`); } catch { /* They still show. */ }
+  });
   search();
 })();

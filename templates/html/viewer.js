@@ -155,13 +155,19 @@
     const cursor = draw("line", { class: "cursor", y1: 0, y2: height });
     const caption = `${track.label}, ${fight.round.toLowerCase()} by ${fight.round.toLowerCase()}`;
     const svg = draw("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": caption }, ...grid, ...rounds, ...lines, cursor);
-    /** @param {PointerEvent} event */
-    const drag = (event) => {
+    /** @param {MouseEvent} event */
+    const pick = (event) => {
       const box = svg.getBoundingClientRect();
-      if (event.buttons) go(Math.round((((event.clientX - box.left) / box.width) * width - left) / pace));
+      go(Math.round((((event.clientX - box.left) / box.width) * width - left) / pace));
     };
-    svg.addEventListener("pointerdown", drag);
-    svg.addEventListener("pointermove", drag);
+    // A finger that is scrolling the page gets no click, and its moves are not across the chart.
+    let start = { x: 0, y: 0 };
+    svg.addEventListener("click", pick);
+    svg.addEventListener("pointerdown", (event) => { start = { x: event.clientX, y: event.clientY }; });
+    svg.addEventListener("pointermove", (event) => {
+      const [across, down] = [Math.abs(event.clientX - start.x), Math.abs(event.clientY - start.y)];
+      if (event.buttons && across > 12 && across > 2 * down) pick(event);
+    });
     return {
       figure: make("figure", "", make("figcaption", "", caption), svg),
       point: (at) => ["x1", "x2"].forEach((end) => cursor.setAttribute(end, String(x(at)))),
@@ -192,8 +198,19 @@
     const tracks = new Map(fight.fighters.flatMap((fighter) => fighter.pools).filter((pool) => pool.track).map((pool) => [pool.key, pool]));
     const charts = [...tracks.values()].slice(0, 4).map((track) => chart(fight, tables, track, go));
 
-    /** @param {number} wanted */
+    /**
+     * Steps to a place, and keeps it in the address.
+     * @param {number} wanted
+     */
     function go(wanted) {
+      show(wanted);
+      viewer.classList.remove("idle");
+      // Safari refuses more than a hundred of these in half a minute.
+      try { history.replaceState(null, "", `#step${viewer.dataset.action}`); } catch { /* The step still shows. */ }
+    }
+
+    /** @param {number} wanted */
+    function show(wanted) {
       const at = Math.max(0, Math.min(last, wanted));
       const step = fight.steps[at];
       slider.value = String(at);
@@ -208,8 +225,11 @@
     }
 
     const follow = () => {
-      const at = fight.steps.findIndex((step) => location.hash === `#a${step.action}`);
-      if (at >= 0) go(at);
+      const at = fight.steps.findIndex((step) => [`#a${step.action}`, `#step${step.action}`].includes(location.hash));
+      if (at < 0) return;
+      show(at);
+      viewer.classList.remove("idle");
+      if (location.hash.startsWith("#step")) viewer.scrollIntoView();
     };
     slider.addEventListener("input", () => go(slider.valueAsNumber));
     back.addEventListener("click", () => go(slider.valueAsNumber - 1));
@@ -220,12 +240,12 @@
     });
     window.addEventListener("hashchange", follow);
     viewer.append(make("div", "controls", back, slider, forward), where, told, cards, make("div", "charts", ...charts.map(({ figure }) => figure)));
+    viewer.prepend(make("p", "invite", "Replay it, blow by blow"));
+    viewer.classList.add("idle");
     viewer.hidden = false;
-    go(0);
+    show(0);
     follow();
   }
 
   for (const viewer of document.querySelectorAll("div.viewer")) start(/** @type {HTMLElement} */ (viewer));
-  // The viewers have pushed the page down, so a link to an action must be followed again.
-  if (/^#a\d+$/.test(location.hash)) document.querySelector(location.hash)?.scrollIntoView();
 })();

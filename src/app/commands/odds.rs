@@ -38,8 +38,9 @@ fn show(call: &mut Call<'_>, words: &[String]) -> Result<()> {
     let mut state = scope.state.clone();
     crate::engine::rules::turns::clear_the_way(&mut state);
     let is_veiled = call.asker.role != Role::Gm;
-    let gives_away =
-        || forbidden("those odds would give away a foe's figures", "ask again once the night is over");
+    let gives_away = || {
+        forbidden("those odds would give away a foe's figures", "ask again once the night is over")
+    };
     if is_veiled && meets_a_foe(&scope.past, &state, &request) {
         return Err(gives_away());
     } else if is_veiled {

@@ -69,6 +69,9 @@ fn tell(out: &mut Words, page: &Published, dry_run: bool) {
         (Outcome::Unchanged, _) => "skipped",
     };
     out.field(word, 11, &page.title);
+    page.moved_to
+        .iter()
+        .for_each(|to| out.indented(11, &format!("It was moved, and is now {to}.")));
     if let Some(trouble) = &page.trouble {
         out.indented(
             11,
@@ -100,13 +103,13 @@ impl Publish {
             refuse!("the wiki's address and user are not known yet"; "give them once, with --api URL --user NAME");
         };
         let (out, progress) = (RefCell::new(&mut shell.out), progress::counter("Pages checked"));
-        let waiting = |why: &str, seconds: u64| {
+        let waiting = |notice: &str| {
             progress.suspend(|| {
-                out.borrow_mut().notice(&format!("{why}. Waiting {}.", count(seconds, "second")));
+                out.borrow_mut().notice(notice);
                 out.borrow_mut().flush();
             });
         };
-        let mut wiki = Wiki::new(&api, &waiting)?;
+        let mut wiki = Wiki::new(&api, &user, &waiting)?;
         wiki.log_in(&user, &progress.suspend(|| password(&user))?)?;
         // A player's copy holds events alone, and a read-only log can still be published.
         if !self.dry_run
@@ -148,7 +151,7 @@ impl Publish {
             let edited = page.edited.iter().map(
                 |(section, difference)| json!({ "section": section, "difference": difference }),
             );
-            json!({ "title": page.title, "outcome": page.outcome, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>(), "unlogged": page.unlogged })
+            json!({ "title": page.title, "outcome": page.outcome, "moved_to": page.moved_to, "trouble": page.trouble.as_ref().map(Error::message), "edited": edited.collect::<Vec<_>>(), "unlogged": page.unlogged })
         };
         shell.call(|call| {
             call.reply.give_json(|| json!({ "dry_run": self.dry_run, "edits": created + updated, "pages": pages.iter().map(page).collect::<Vec<_>>() }).to_string());

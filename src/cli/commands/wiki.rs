@@ -45,7 +45,8 @@ impl Wiki {
         let first = if self.format == Format::Mediawiki { "talk" } else { "index" };
         call.reply.show(&Folder {
             folder: self.out.display().to_string(),
-            pages: written.pages.into_iter().map(|(title, file)| Listed { title, file }).collect(),
+            pages: listed(written.pages),
+            forwarding: listed(written.forwarding),
             removed: written.removed,
             left_alone: written.left_alone,
             start: self.out.join(format!("{first}.{}", self.format.extension())),
@@ -57,6 +58,7 @@ impl Wiki {
 struct Folder {
     folder: String,
     pages: Vec<Listed>,
+    forwarding: Vec<Listed>,
     removed: Vec<String>,
     left_alone: Vec<String>,
     #[serde(skip)]
@@ -67,6 +69,10 @@ struct Folder {
 struct Listed {
     title: String,
     file: String,
+}
+
+fn listed(pages: Vec<(String, String)>) -> Vec<Listed> {
+    pages.into_iter().map(|(title, file)| Listed { title, file }).collect()
 }
 
 impl View for Folder {

@@ -2,6 +2,7 @@
 
 mod cast;
 mod corrections;
+mod imported;
 mod narrator;
 mod play;
 mod record;
@@ -9,6 +10,7 @@ mod writing;
 
 pub use cast::{Cast, condition_words};
 pub use corrections::reconsidered;
+pub use imported::imported_rolls;
 
 use super::Step;
 use crate::engine::event::{Event, Sum};

@@ -249,6 +249,9 @@ impl Narrator<'_> {
                 let why = e.why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
                 self.say(format!("{verb}: {}{why}", numbers(&e.actions)));
             }
+            Event::ChatImported(e) if e.rolls > 0 => {
+                self.say(format!("Imported from {}: {}", e.tabletop, count(e.rolls, "roll")));
+            }
             Event::Overridden(e) => {
                 self.mark(&format!("allowed anyway, though {}: {}", e.refusal, e.why))
             }

@@ -95,6 +95,18 @@ pub fn page(site: &Site<'_>) -> Page {
         );
         sections.push(Section::new("totals", "All years", vec![totals]));
     }
+    let missed = site.state.players.iter().map(|player| {
+        let away = site
+            .attendance
+            .tally(player, ..)
+            .away
+            .into_iter()
+            .map(|date| site.night_link(Some(date)));
+        let away = Some(Line::joined(away, ", ")).filter(|away| !away.is_empty());
+        Line::labelled(&player.name, "").then(away.unwrap_or("none".into()))
+    });
+    let missed = Block::any_bullets(missed).filter(|_| !nights.is_empty());
+    sections.push(Section::new("missed", "Nights missed", Vec::from_iter(missed)));
     let key = "A tick is present, and ? is not recorded. Late counts as attended. Cancelled nights, and those before a player joined or after they left, count for nothing.";
     site.page(
         &site.map.attendance,

@@ -1,10 +1,9 @@
 //! A page for each character: sheet, state, nights, fights and wounds.
 
-use super::{Gathered, Site};
-use crate::engine::event::{Event, FigureId};
-use crate::engine::state::{Figure, State};
-use crate::history::Step;
-use crate::history::attendance::Attendance;
+use super::{Site, fight, forwarding, written};
+use crate::engine::event::{Event, FigureId, Holder, PageId};
+use crate::engine::state::Figure;
+use crate::history::standing::Entry;
 use crate::history::story::{Cast, condition_words};
 use crate::pages::model::{Block, Line, Page, Section, Table};
 use crate::text::dates::{Date, long};
@@ -15,16 +14,28 @@ use std::collections::{BTreeSet, HashMap};
 struct Career {
     nights: BTreeSet<Date>,
     fights: BTreeSet<u32>,
-    /// The action, the harm and who did it.
-    wounds: Vec<(u64, String, String)>,
+    wounds: Vec<Wound>,
+    /// The action, what changed hands, and why.
+    gains: Vec<(u64, String, String)>,
+}
+
+struct Wound {
+    action: u64,
+    harm: String,
+    cause: String,
+    /// The ruling by which it no longer counts, or by which it does.
+    ruling: Option<(u64, String)>,
+    is_overturned: bool,
 }
 
 #[derive(Default)]
 pub struct Careers(HashMap<FigureId, Career>);
 
 impl Careers {
-    /// Takes in a standing action, logged on the night of `date` if on any.
-    pub fn add(&mut self, step: &Step, date: Option<Date>, attendance: &Attendance, today: &State) {
+    /// Takes in a standing action.
+    pub fn add(&mut self, site: &Site<'_>, entry: &Entry) {
+        let (step, attendance, date) =
+            (&entry.step, &site.attendance, site.places.night_of(entry.first));
         let (state, events) = (&step.after, &step.action.events);
         let has = |test: fn(&Event) -> bool| events.iter().any(test);
         if let Some((date, night)) = date
@@ -32,7 +43,10 @@ impl Careers {
                 has(|e| {
                     matches!(
                         e,
-                        Event::NightStarted(_) | Event::NightEnded(_) | Event::CharacterAdded(_)
+                        Event::NightStarted(_)
+                            | Event::NightEnded(_)
+                            | Event::CharacterAdded(_)
+                            | Event::CharacterLent(_)
                     )
                 })
             })
@@ -41,7 +55,7 @@ impl Careers {
             let came = |figure: &&Figure| {
                 !figure.retired
                     && !figure.is("dead")
-                    && figure.player.is_none_or(|id| night.mark(id).attended())
+                    && figure.actor().player.is_none_or(|id| night.mark(id).attended())
             };
             state
                 .characters()
@@ -58,39 +72,54 @@ impl Careers {
                 .filter(|figure| !figure.foe)
                 .for_each(|figure| self.of(figure.id).fights.extend([fight.number]));
         }
-        for (at, event) in events.iter().enumerate() {
-            if let Event::Damaged(blow) = event
-                && blow.lost > 0
-                && state.get(blow.figure).is_some_and(|figure| !figure.foe)
+        let cast = Cast::new([site.state, state, &step.before]);
+        self.add_wounds(entry, events, &cast, false);
+        let instead =
+            entry.overruled.as_ref().and_then(|by| by.instead.as_ref()).map(|own| own.events());
+        instead.iter().for_each(|events| self.add_wounds(entry, events, &cast, true));
+        for event in instead.as_ref().unwrap_or(events) {
+            let Event::Given(gift) = event else { continue };
+            for (holder, change) in
+                [(gift.to, gift.count)].into_iter().chain(gift.from.map(|from| (from, -gift.count)))
             {
-                let cast = Cast::new([today, state, &step.before]);
-                let after = events[at..].iter().filter_map(|event| match event {
-                    Event::Injured(e) if e.figure == blow.figure => {
-                        Some(format!("injury ({})", e.place))
-                    }
-                    Event::ConditionGained(e) if e.figure == blow.figure => {
-                        Some(condition_words(&e.condition))
-                    }
-                    _ => None,
-                });
-                let harm = comma_list(
-                    [format!("{} {}", blow.lost, cast.rules.label(&blow.pool))]
-                        .into_iter()
-                        .chain(after),
-                );
-                let cause = events[..at].iter().rev().find_map(|event| match event {
-                    Event::Resolved(e) if e.figure != blow.figure => {
-                        Some(cast.figure(e.figure).to_owned())
-                    }
-                    Event::Resolved(e) => e.reason.clone(),
-                    _ => None,
-                });
-                self.of(blow.figure).wounds.push((
-                    step.action.number,
-                    harm,
-                    cause.unwrap_or_default(),
+                let Holder::Character(id) = holder else { continue };
+                self.of(id).gains.push((
+                    entry.first,
+                    format!("{change:+} {}", gift.thing),
+                    gift.why.clone().unwrap_or_default(),
                 ));
             }
+        }
+    }
+
+    /// `is_instead` means that the events are a ruling's version of the action.
+    fn add_wounds(&mut self, entry: &Entry, events: &[Event], cast: &Cast<'_>, is_instead: bool) {
+        for (at, event) in events.iter().enumerate() {
+            let Event::Damaged(blow) = event else { continue };
+            if blow.lost == 0 || entry.step.after.get(blow.figure).is_none_or(|figure| figure.foe) {
+                continue;
+            }
+            let after = events[at..].iter().filter_map(|event| match event {
+                Event::Injured(e) if e.figure == blow.figure => {
+                    Some(format!("injury ({})", e.place))
+                }
+                Event::ConditionGained(e) if e.figure == blow.figure => {
+                    Some(condition_words(&e.condition))
+                }
+                _ => None,
+            });
+            let lost = format!("{} {}", blow.lost, cast.rules.label(&blow.pool));
+            let ruling = entry.overruled.as_ref().map(|by| match is_instead {
+                true => (by.ruling, format!("by ruling #{}", by.ruling)),
+                false => (by.ruling, by.mark(entry.first)),
+            });
+            self.of(blow.figure).wounds.push(Wound {
+                action: entry.first,
+                harm: comma_list([lost].into_iter().chain(after)),
+                cause: fight::cause(events, at, blow.figure, cast).unwrap_or_default(),
+                is_overturned: ruling.is_some() && !is_instead,
+                ruling,
+            });
         }
     }
 
@@ -114,39 +143,69 @@ fn sheet(figure: &Figure, cast: &Cast<'_>) -> Vec<Block> {
     (!others.is_empty()).then(|| Block::text(others + ".")).into_iter().chain(table).collect()
 }
 
-pub fn page(site: &Site<'_>, figure: &Figure, gathered: &Gathered) -> Option<Page> {
+pub fn page(site: &Site<'_>, figure: &Figure, careers: &Careers) -> Option<Page> {
     let (cast, empty) = (Cast::of(site.state), Career::default());
-    let career = gathered.careers.0.get(&figure.id).unwrap_or(&empty);
+    let career = careers.0.get(&figure.id).unwrap_or(&empty);
     let now = [cast.wounds(figure)]
         .into_iter()
         .chain(figure.retired.then(|| "retired".into()))
         .chain(cast.rules.remarks(site.state, figure));
+    let now = capitalised(&comma_list(now.filter(|part| !part.is_empty())));
+    // A death that was overturned in words alone is still on the sheet.
+    let doubted = career
+        .wounds
+        .last()
+        .filter(|last| last.is_overturned && figure.first_of(cast.rules.down()).is_some());
+    let doubted = doubted.and_then(|last| last.ruling.as_ref());
+    let doubted = doubted
+        .map(|(ruling, mark)| site.citing(&format!(" (the last blow was {mark})"), &[*ruling]));
+    let held = site.state.holdings.of(Holder::Character(figure.id));
     let facts = [
-        ("Played by", figure.player.map_or("", |id| cast.player(id)).to_owned()),
-        ("Once called", comma_list(&figure.former_names)),
-        ("Now", capitalised(&comma_list(now.filter(|part| !part.is_empty())))),
+        ("Played by", figure.player.map_or("", |id| cast.player(id)).to_owned(), None),
+        ("Once called", comma_list(&figure.former_names), None),
+        ("Now", now, doubted),
+        ("Holds", comma_list(held.map(|(thing, count)| format!("{count} {thing}"))), None),
     ];
-    let facts: Vec<Line> = facts
-        .iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(label, text)| Line::labelled(label, text))
-        .collect();
+    let facts = facts.into_iter().filter(|(_, text, _)| !text.is_empty());
+    let facts = facts
+        .map(|(label, text, more)| Line::labelled(label, &text).then(more.unwrap_or_default()));
+    let (page, address) = (PageId::Character(figure.id), site.map.character(figure.id)?);
+    let facts = written::facts(written::fields(site, &page).into_iter().chain(facts));
     let nights = Line::joined(career.nights.iter().map(|&date| site.night_link(Some(date))), ", ");
-    let when = |action: u64| site.night_of(action).map_or("between nights".into(), long);
+    let when = |action: u64| site.places.night_of(action).map_or("between nights".into(), long);
     let fights = career.fights.iter().filter_map(|number| site.fights.get(number)).map(|fight| {
-        gathered
-            .link(*fight.actions.start(), format!("F{}: {}", fight.number, fight.title))
+        site.link(*fight.actions.start(), format!("F{}: {}", fight.number, fight.title))
             .text(&format!(" ({})", when(*fight.actions.start())))
     });
-    let wounds = career.wounds.iter().map(|(action, harm, cause)| {
-        vec![gathered.cite(*action), when(*action).into(), harm.into(), cause.into()]
+    let wounds = career.wounds.iter().map(|wound| {
+        let harm = if wound.is_overturned {
+            Line::from(&wound.harm).struck()
+        } else {
+            Line::from(&wound.harm)
+        };
+        let ruling = wound
+            .ruling
+            .as_ref()
+            .map(|(ruling, mark)| site.citing(&format!(" ({mark})"), &[*ruling]));
+        vec![
+            site.cite(wound.action),
+            when(wound.action).into(),
+            harm.then(ruling.unwrap_or_default()),
+            (&wound.cause).into(),
+        ]
     });
+    let gains = career.gains.iter().map(|(action, what, why)| {
+        vec![site.cite(*action), when(*action).into(), what.into(), why.into()]
+    });
+    let gains = (!career.gains.is_empty())
+        .then(|| Table::block("gains", &["Action", "Night", "What", "Why"], gains));
     let or_none = |is_empty: bool, block: Block| {
         vec![if is_empty { Block::text("None so far.") } else { block }]
     };
     let nights =
         Line::from(format!("{}: ", count(career.nights.len(), "night"))).then(nights).text(".");
     let sections = vec![
+        Section::untitled("text", written::text(site, &page)),
         Section::new("sheet", "Sheet", sheet(figure, &cast)),
         Section::new(
             "nights",
@@ -162,10 +221,9 @@ pub fn page(site: &Site<'_>, figure: &Figure, gathered: &Gathered) -> Option<Pag
                 Table::block("wounds", &["Action", "Night", "Lost", "Cause"], wounds),
             ),
         ),
+        Section::new("gains", "Loot, money and experience", Vec::from_iter(gains)),
+        written::mentioned(site, address),
     ];
-    Some(site.page(
-        site.map.character(figure.id)?,
-        Vec::from_iter((!facts.is_empty()).then(|| Block::bullets(facts))),
-        sections,
-    ))
+    let lead = forwarding::namesakes(site, figure.id, &figure.name).into_iter().chain(facts);
+    Some(site.page(address, lead.collect(), sections))
 }

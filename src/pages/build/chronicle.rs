@@ -1,100 +1,125 @@
-//! A run of actions as sections: a scene or a fight each, and a fight round by round.
+//! A run of actions as sections: a scene or a fight each, with the bookkeeping set apart.
 
-use super::Site;
+use super::fight::Summary;
+use super::night::Tally;
 use super::viewer::Recording;
-use crate::engine::event::{Event, FigureId};
-use crate::engine::state::{Fight, State};
-use crate::history::Step;
-use crate::history::story::{Cast, Told};
-use crate::pages::Format;
+use super::{Site, deeds};
+use crate::engine::event::{Action, Event};
+use crate::engine::rules;
+use crate::engine::state::Fight;
+use crate::history::standing::Entry;
+use crate::history::story::Cast;
 use crate::pages::model::{Block, Deed, Line, Section};
-use crate::store::Receipt;
+use crate::pages::render::Format;
 use crate::text::dates::long;
 use crate::text::{Word, capitalised};
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Chronicle {
     sections: Vec<Section>,
-    /// The fight that the last section tells, and the round that it has reached.
-    fight: Option<(u32, i32)>,
+    fight: Option<Fought>,
+    /// The stretch and the first number of the last action in the story.
+    last: Option<(u64, u64)>,
+    /// The game's date in the last heading that had one.
+    dated: Option<Word>,
+    /// What was logged on the night and is no part of its story.
+    pub record: Vec<Deed>,
+    pub tally: Tally,
+}
+
+/// The fight that the last section tells.
+struct Fought {
+    number: u32,
+    round: i32,
+    summary: Summary,
     recording: Option<Recording>,
-    last_action: u64,
-    /// The points that each character spent from each pool.
-    pub spends: BTreeMap<FigureId, BTreeMap<Word, i64>>,
-    pub tokens: Vec<Line>,
-    pub receipt: Option<Receipt>,
-    pub last_state: State,
+}
+
+/// Whether an action happens in the game, and not only at the table or in the log.
+#[rustfmt::skip]
+fn is_story(action: &Action) -> bool {
+    action.events.iter().any(|event| {
+        use Event::*;
+        matches!(
+            event,
+            Noted(_) | Totalled(_) | Resolved(_) | Revealed(_) | Retried(_) | SceneStarted(_) | TimePassed(_)
+                | AdventureEnded(_) | Given(_) | Spent(_) | Damaged(_) | PoolChanged(_) | Adjusted(_)
+                | ConditionGained(_) | ConditionLost(_) | TokensAwarded(_) | TokenTaken(_) | TokensAdjusted(_)
+                | CharacterAdded(_) | CharacterRetired(_) | FigureRenamed(_) | FoeAdded(_) | FoeRemoved(_)
+                | FightStarted(_) | FightJoined(_) | FightLeft(_) | FightEnded(_) | RoundStarted(_)
+                | TurnTaken(_) | TurnGiven(_) | InitiativeSet(_)
+        )
+    })
 }
 
 impl Chronicle {
-    pub fn add(&mut self, site: &Site<'_>, step: &Step, told: Told) {
-        let (action, stands) = (&step.action, step.void.is_none());
-        self.choose_section(site, step);
-        self.last_action = action.number;
-        if let Some(recording) = &mut self.recording {
-            recording.add(step, &Cast::new([site.state, &step.after, &step.before]));
+    pub fn add(&mut self, site: &Site<'_>, entry: &Entry) {
+        let (step, (stretch, night)) = (&entry.step, site.places.stretch(entry.first));
+        let stands = step.void.is_none();
+        if stands && step.action.recalls().is_some() {
+            return;
+        } else if stands {
+            self.tally.add(site, entry);
         }
-        if stands {
-            self.tally(site, step);
+        let deed = deeds::of(site, entry);
+        if night.is_some() && !(stands && is_story(&step.action)) {
+            return self.record.push(deed);
         }
-        let working = [told.working, told.after].concat().join(" ");
-        let deed = Deed {
-            number: action.number,
-            story: told.story.join(" "),
-            working,
-            marks: told.marks.join("; "),
-            struck: !stands,
-        };
+        self.choose_section(site, entry, self.last.is_none_or(|(last, _)| last != stretch));
+        self.last = Some((stretch, entry.first));
+        // A secret that is revealed is not logged again by an amend, so its table may be out of date.
+        let fight = step.after.fight.as_ref().or(step.before.fight.as_ref());
+        let fight = fight.filter(|_| stands && !step.action.is_permanent());
+        if let Some((fought, fight)) = self.fight.as_mut().zip(fight) {
+            fought.summary.add(site, entry, fight);
+            let cast = Cast::new([site.state, &step.after, &step.before]);
+            fought.recording.iter_mut().for_each(|recording| recording.add(entry, &cast));
+        }
         match self.blocks().last_mut() {
             Some(Block::Actions(deeds)) => deeds.push(deed),
             _ => self.blocks().push(Block::Actions(vec![deed])),
         }
-        self.last_state = step.after.clone();
     }
 
     /// Opens a new section, if this action does not belong in the last.
-    fn choose_section(&mut self, site: &Site<'_>, step: &Step) {
-        let (action, number) = (&step.action, step.action.number);
-        let resumed = self.last_action + 1 != number || self.sections.is_empty();
+    fn choose_section(&mut self, site: &Site<'_>, entry: &Entry, resumed: bool) {
+        let (step, first) = (&entry.step, entry.first);
+        let (action, is_night) = (&step.action, site.places.stretch(first).1.is_some());
+        if !resumed && (step.void.is_some() || action.is_permanent()) {
+            return;
+        }
         let scene = step
             .after
             .scene
             .as_ref()
             .filter(|_| action.has("scene_started") && step.void.is_none());
         // Between nights, a fight that is only waiting to go on is not told again.
-        let is_fought = site.night_of(number).is_some()
-            || self.fight.is_some()
+        let is_fought = is_night
+            || self.fight.is_some() && !resumed
             || action.has("turn_taken")
             || action.has("fight_started");
-        // A fight that was undone, start and all, is only so many struck lines.
-        let stands = |fight: &&Arc<Fight>| {
-            site.fights.get(&fight.number).is_some_and(|span| span.actions.contains(&number))
+        let stands = |fight: &&Fight| {
+            site.fights.get(&fight.number).is_some_and(|span| span.actions.contains(&first))
         };
-        let fight = step
-            .after
-            .fight
-            .as_ref()
-            .or(step.before.fight.as_ref())
-            .filter(|fight| is_fought && stands(fight));
-        match (scene, fight) {
+        let fight = step.after.fight.as_deref().or(step.before.fight.as_deref());
+        let is_new_day = is_night && step.after.game_date != self.dated;
+        match (scene, fight.filter(|fight| is_fought && step.void.is_none() && stands(fight))) {
             (Some(title), _) => {
                 // The scene ends the fight, which therefore goes on nowhere.
                 self.close_fight(site, true);
-                self.open(site, number, title.to_string());
+                self.open(site, entry, Some(title.to_string()));
             }
-            (None, Some(fight)) => self.follow_fight(site, step, fight, resumed),
+            (None, Some(fight)) => self.follow_fight(site, entry, fight, resumed),
+            _ if is_new_day => self.open(site, entry, None),
             _ if resumed || self.fight.is_some() => {
-                self.open(site, number, self.plain_heading(site, number, resumed))
+                self.open(site, entry, Some(self.plain_heading(site, first, resumed)));
             }
             _ => {}
         }
     }
 
-    fn plain_heading(&self, site: &Site<'_>, action: u64, resumed: bool) -> String {
-        let previous = site.stretches.range(..=action).rev().find_map(|(_, date)| *date);
-        match (site.night_of(action), previous) {
+    fn plain_heading(&self, site: &Site<'_>, first: u64, resumed: bool) -> String {
+        match (site.places.stretch(first).1, site.places.night_by(first)) {
             _ if !resumed => "After the fight".into(),
             (Some(_), _) if self.sections.is_empty() => "The night begins".into(),
             (Some(_), _) => "The night is reopened".into(),
@@ -108,102 +133,72 @@ impl Chronicle {
         &mut self.sections[last].blocks
     }
 
-    fn open(&mut self, site: &Site<'_>, action: u64, heading: String) {
+    /// The game's date goes ahead of the first heading that falls on it.
+    fn open(&mut self, site: &Site<'_>, entry: &Entry, heading: Option<String>) {
         self.close_fight(site, false);
-        self.sections.push(Section::new(format!("from-{action}"), heading, Vec::new()));
+        let (date, is_night) =
+            (&entry.step.after.game_date, site.places.stretch(entry.first).1.is_some());
+        let shown = date.as_ref().filter(|_| is_night && *date != self.dated);
+        let parts: Vec<String> = shown.map(Word::to_string).into_iter().chain(heading).collect();
+        self.dated.clone_from(date);
+        let heading =
+            Some(parts.join(": ")).filter(|words| !words.is_empty()).unwrap_or("Later".into());
+        self.sections.push(Section::new(
+            format!("from-{}", entry.step.action.number),
+            heading,
+            Vec::new(),
+        ));
     }
 
-    fn follow_fight(&mut self, site: &Site<'_>, step: &Step, fight: &Fight, resumed: bool) {
-        let (action, number) = (step.action.number, fight.number);
-        let span = &site.fights[&number];
-        if resumed || self.fight.is_none_or(|(told, _)| told != number) {
-            let begins_here = *span.actions.start() == action;
-            self.open(
-                site,
-                action,
-                format!(
-                    "Fight F{number}: {}{}",
-                    span.title,
-                    if begins_here { "" } else { " (continued)" }
-                ),
-            );
-            if !begins_here {
-                let began = site.night_link(site.night_of(*span.actions.start()));
-                self.blocks().push(Block::Paragraph(
-                    Line::from("This fight began earlier: ").then(began).text("."),
-                ));
-            }
-            self.recording = (site.format == Format::Html).then(Recording::default);
-            // Its first action comes before any round's heading.
-            self.fight = Some((number, 0));
-        } else if step.void.is_none()
-            && self.fight != Some((number, fight.round))
-            && step.action.undoes().is_none()
+    fn follow_fight(&mut self, site: &Site<'_>, entry: &Entry, fight: &Fight, resumed: bool) {
+        let (number, span) = (fight.number, &site.fights[&fight.number]);
+        if resumed || self.fight.as_ref().is_none_or(|fought| fought.number != number) {
+            let continued = if *span.actions.start() == entry.first { "" } else { " (continued)" };
+            self.open(site, entry, Some(format!("Fight F{number}: {}{continued}", span.title)));
+            let recording = (site.format == Format::Html).then(Recording::default);
+            self.fight = Some(Fought { number, round: 0, summary: Summary::default(), recording });
+        }
+        // The action that starts a fight comes before any round's heading.
+        if let Some(fought) = self.fight.as_mut().filter(|fought| fought.round != fight.round)
+            && *span.actions.start() != entry.first
         {
-            self.blocks().push(Block::Heading(format!(
-                "{} {}",
-                capitalised(crate::engine::rules::of(site.state).round()),
-                fight.round
-            )));
-            self.fight = Some((number, fight.round));
+            fought.round = fight.round;
+            let round = capitalised(rules::of(site.state).round());
+            self.blocks().push(Block::Heading(format!("{round} {}", fight.round)));
         }
     }
 
-    /// Ends the section of a fight, and says where it goes on unless it has `ended`.
+    /// Puts a fight's few sentences above its rounds, and says where it goes on unless it has `ended`.
     fn close_fight(&mut self, site: &Site<'_>, ended: bool) {
-        let Some((number, _)) = self.fight.take() else { return };
-        if let Some(recording) = self.recording.take() {
-            let at = usize::from(matches!(self.blocks().first(), Some(Block::Paragraph(_))));
-            self.blocks().insert(at, Block::Viewer(recording.into_json(site.state)));
-        }
-        let span = &site.fights[&number];
-        let from = self.last_action + 1;
-        if !ended && (from <= *span.actions.end() || !span.over) {
-            let later = site
-                .stretches
-                .range(from..)
-                .take_while(|(first, _)| *first <= span.actions.end())
-                .find_map(|(_, date)| *date);
-            self.blocks().push(Block::Paragraph(match (later, span.over) {
+        let Some(Fought { number, summary, recording, .. }) = self.fight.take() else { return };
+        let (span, (stretch, last)) = (&site.fights[&number], self.last.unwrap_or_default());
+        let goes_on = !ended && (last < *span.actions.end() || !span.over);
+        let began =
+            Some(site.places.stretch(*span.actions.start())).filter(|(at, _)| *at != stretch);
+        let began = began.map(|(_, date)| {
+            Line::from("This fight began earlier: ").then(site.night_link(date)).text(".")
+        });
+        let later =
+            site.places.stretches.range(last + 1..).take_while(|(at, _)| *at <= span.actions.end());
+        let later =
+            goes_on.then(|| match (later.filter_map(|(_, date)| *date).next(), span.over) {
                 (None, false) => Line::from("This fight is not over yet."),
                 (later, _) => {
                     Line::from("This fight goes on: ").then(site.night_link(later)).text(".")
                 }
-            }));
-        }
-    }
-
-    fn tally(&mut self, site: &Site<'_>, step: &Step) {
-        let cast = Cast::new([site.state, &step.after, &step.before]);
-        for event in &step.action.events {
-            let token = match event {
-                Event::Spent(spent)
-                    if step.before.get(spent.figure).is_some_and(|figure| !figure.foe) =>
-                {
-                    let points = self
-                        .spends
-                        .entry(spent.figure)
-                        .or_default()
-                        .entry(spent.pool.clone())
-                        .or_default();
-                    *points = points.saturating_add(spent.points);
-                    continue;
-                }
-                Event::TokensAwarded(e) => format!("{} awarded: {}", e.count, e.why),
-                Event::TokenTaken(e) => format!(
-                    "1 taken by {}, for {}",
-                    cast.figure(e.figure),
-                    cast.rules.label(&e.pool)
-                ),
-                Event::TokensLost(e) => format!("{} lost at the end of the scene", e.count),
-                Event::NightEnded(_) => {
-                    self.receipt = Some(step.tip.receipt());
-                    continue;
-                }
-                _ => continue,
-            };
-            self.tokens.push(Line::from(format!("{token} (#{})", step.action.number)));
-        }
+            });
+        let round = rules::of(site.state).round();
+        let sentences = began.into_iter().chain([summary.sentences(round, !goes_on)]).chain(later);
+        let viewer =
+            recording.and_then(|recording| recording.into_json(site.state)).map(Block::Viewer);
+        let fold = Block::Fold(format!("{} by {round}", capitalised(round)));
+        self.blocks().splice(
+            ..0,
+            [Block::Paragraph(Line::joined(sentences, " "))]
+                .into_iter()
+                .chain(viewer)
+                .chain([fold]),
+        );
     }
 
     pub fn take_sections(&mut self, site: &Site<'_>) -> Vec<Section> {

@@ -1,37 +1,127 @@
 //! The campaign's front page.
 
-use super::{Gathered, Site};
+use super::{Site, written};
+use crate::engine::event::{Event, Holder, PageId};
 use crate::engine::state::{Figure, NightState};
+use crate::error::Result;
 use crate::history::story::Cast;
-use crate::pages::model::{Block, Line, Page, Section, Table};
-use crate::text::{capitalised, count};
+use crate::pages::model::{Block, Line, Page, Purpose, Section, Table};
+use crate::text::{and_list, capitalised, comma_list, count, names, sentence};
 use std::collections::BTreeMap;
+
+/// The latest night, and the next.
+fn news(site: &Site<'_>) -> Vec<Block> {
+    let all = &site.attendance;
+    let latest = all.nights.iter().rfind(|(_, night)| night.state == NightState::Played);
+    let planned = all.nights.iter().filter(|(_, night)| night.state == NightState::Planned);
+    let mut planned = planned.filter(|(date, _)| latest.is_none_or(|(played, _)| *date > played));
+    let next = planned.clone().find(|(date, _)| **date >= all.today).or(planned.next());
+    let latest = latest.map(|(&date, night)| {
+        let summary = night.summary.as_ref().map(|summary| sentence(format!(" {summary}")));
+        Line::labelled("The latest night", "")
+            .then(site.night_link(Some(date)))
+            .text(".")
+            .text(&summary.unwrap_or_default())
+    });
+    let next = next.map(|(&date, _)| {
+        let answers = all.answers(date).into_iter().filter(|(_, names)| !names.is_empty());
+        let answers = answers.map(|(answer, names)| {
+            format!(" {}: {}.", capitalised(answer.into()), and_list(names))
+        });
+        Line::labelled("The next", "")
+            .then(site.night_link(Some(date)))
+            .text(".")
+            .text(&answers.collect::<String>())
+    });
+    latest.into_iter().chain(next).map(Block::Lede).collect()
+}
+
+/// The pages that people have started, by kind.
+fn index(site: &Site<'_>) -> Vec<Block> {
+    let mut kinds: BTreeMap<&str, BTreeMap<String, Line>> = BTreeMap::new();
+    for writing in &site.writings.all {
+        if let Some((title, page)) = writing.title().zip(site.map.of(&writing.page)) {
+            let kind = kinds.entry(writing.kind.as_deref().unwrap_or("page")).or_default();
+            kind.insert(
+                names::fold(title.trim_start_matches("The ")),
+                Line::link(&page, title.as_str()),
+            );
+        }
+    }
+    let line = |(kind, pages): (&str, BTreeMap<String, Line>)| {
+        let heading = match kind {
+            "person" => "People".into(),
+            "place" | "item" | "page" => format!("{}s", capitalised(kind)),
+            other => capitalised(&other.replace('-', " ")),
+        };
+        Line::labelled(&heading, "").then(Line::joined(pages.into_values(), ", "))
+    };
+    Vec::from_iter(Block::any_bullets(kinds.into_iter().map(line)))
+}
+
+/// Each of the game's dates, with the scenes and fights that fell on it.
+fn timeline(site: &Site<'_>) -> Result<Vec<Block>> {
+    let Some((first, _)) =
+        site.past.of_kind_in("game_date_set", 0..=site.past.tip.seq).next().transpose()?
+    else {
+        return Ok(Vec::new());
+    };
+    let mut days: Vec<(Line, Vec<Line>)> = Vec::new();
+    for (row, event) in
+        site.past.standing_of_kinds(&["game_date_set", "scene_started", "fight_started"])?
+    {
+        match (event, days.last_mut()) {
+            _ if row.seq < first.seq => {}
+            (Event::GameDateSet(e), _) => {
+                let night = site
+                    .places
+                    .night_of(row.action)
+                    .map(|date| Line::from("(").then(site.night_link(Some(date))).text(") "));
+                days.push((
+                    Line::strong(e.text.as_str()).text(" ").then(night.unwrap_or_default()),
+                    Vec::new(),
+                ));
+            }
+            (Event::SceneStarted(e), Some((_, day))) => day.push(site.link(row.action, e.title)),
+            (Event::FightStarted(e), Some((_, day))) => day.push(site.link(row.action, e.title)),
+            _ => {}
+        }
+    }
+    let lines = days.into_iter().map(|(date, happened)| date.then(Line::joined(happened, "; ")));
+    Ok(Vec::from_iter(Block::any_bullets(lines)))
+}
 
 fn party(site: &Site<'_>) -> Vec<Block> {
     let cast = Cast::of(site.state);
     let mut figures: Vec<&Figure> = site.state.characters().collect();
     figures.sort_by_key(|figure| figure.retired);
+    let about = |figure: &Figure| {
+        let fields =
+            site.writings.of(&PageId::Character(figure.id)).into_iter().flat_map(|own| &own.fields);
+        comma_list(fields.take(3).map(|(_, value)| crate::text::excerpt(value, 60)))
+    };
     let row = |figure: &&Figure| {
-        let name = site
-            .map
-            .character(figure.id)
-            .map(|page| Line::link(page, figure.name.as_str()))
-            .unwrap_or_default();
+        let about =
+            Some(about(figure)).filter(|about| !about.is_empty()).map(|about| format!("\n{about}"));
         let standing = if figure.retired { "retired".into() } else { cast.wounds(figure) };
+        let name = site.who(figure.id, &figure.name).text(&about.unwrap_or_default());
         vec![name, figure.player.map_or("", |id| cast.player(id)).into(), standing.into()]
     };
-    Vec::from_iter(
-        (!figures.is_empty()).then(|| {
-            Table::block("party", &["Character", "Player", "Now"], figures.iter().map(row))
-        }),
-    )
+    let table = (!figures.is_empty())
+        .then(|| Table::block("party", &["Character", "Player", "Now"], figures.iter().map(row)));
+    let held = comma_list(
+        site.state.holdings.of(Holder::Party).map(|(thing, count)| format!("{count} {thing}")),
+    );
+    let held =
+        (!held.is_empty()).then(|| Block::Paragraph(Line::labelled("Held in common", &held)));
+    table.into_iter().chain(held).collect()
 }
 
-fn nights(site: &Site<'_>, gathered: &Gathered) -> Vec<Block> {
+fn nights(site: &Site<'_>) -> Vec<Block> {
     let mut fights: BTreeMap<_, Vec<Line>> = BTreeMap::new();
     for fight in site.fights.values() {
         let first = *fight.actions.start();
-        fights.entry(site.night_of(first)).or_default().push(gathered.link(first, &fight.title));
+        fights.entry(site.places.night_of(first)).or_default().push(site.link(first, &fight.title));
     }
     let with_fights = |line: Line, fights: Option<Vec<Line>>| match fights {
         Some(fights) => line
@@ -69,25 +159,27 @@ fn nights(site: &Site<'_>, gathered: &Gathered) -> Vec<Block> {
     ]
 }
 
-pub fn page(site: &Site<'_>, gathered: &Gathered) -> Page {
+pub fn page(site: &Site<'_>) -> Result<Page> {
     let (campaign, rules) = (&site.state.campaign, crate::engine::rules::of(site.state));
     let game = (!rules.options().is_empty()).then(|| Line::labelled("Game", rules.title()));
-    let about = campaign
-        .about
-        .iter()
-        .map(|(key, value)| Line::labelled(&capitalised(&key.replace('-', " ")), value));
-    let facts: Vec<Line> =
-        campaign.gm.iter().map(|gm| Line::labelled("GM", gm)).chain(game).chain(about).collect();
+    let about = campaign.about.iter().map(|(key, value)| written::field(site, key, value));
+    let today = site.state.game_date.iter().map(|date| Line::labelled("In the world", date));
+    let facts =
+        campaign.gm.iter().map(|gm| Line::labelled("GM", gm)).chain(game).chain(about).chain(today);
     let sections = vec![
+        Section::untitled("text", written::text(site, &PageId::Front)),
         Section::new("party", "The party", party(site)),
-        Section::new("nights", "Nights", nights(site, gathered)),
+        Section::new("pages", "People, places and things", index(site)),
+        Section::new("timeline", "Timeline", timeline(site)?),
+        Section::new("nights", "Nights", nights(site)),
+        written::mentioned(site, &site.map.front),
         Section::untitled("category", vec![Block::Category(site.map.category.clone())]),
     ];
-    site.page(
+    Ok(site.page(
         &site.map.front,
-        Vec::from_iter((!facts.is_empty()).then(|| Block::bullets(facts))),
+        news(site).into_iter().chain(written::facts(facts)).collect(),
         sections,
-    )
+    ))
 }
 
 /// Without a page of its own, the category would be a red link.
@@ -97,6 +189,7 @@ pub fn category(site: &Site<'_>) -> Page {
         .text(".");
     Page {
         address: site.map.category.clone(),
+        purpose: Purpose::Tells,
         sections: vec![Section::untitled("lead", vec![Block::Paragraph(line)])],
     }
 }

@@ -5,26 +5,35 @@ mod attendance;
 mod audit;
 mod characters;
 mod chronicle;
+mod deeds;
+mod fight;
+mod forwarding;
 mod front;
 mod night;
+mod places;
+mod rules;
 mod talk;
 mod viewer;
+mod written;
 
 use super::address::{Address, Map};
-use super::model::{Block, Line, Page, Section, Span};
+use super::model::{Block, Line, Page, Purpose, Section};
+use super::names::Names;
 use super::render::Format;
 use super::split::split;
-use crate::engine::event::Event;
-use crate::engine::state::State;
+use crate::engine::state::{History, Night, State};
 use crate::error::{Error, Result};
 use crate::history::attendance::Attendance;
 use crate::history::dice_stats::Counts;
 use crate::history::disputes::{Thread, day_of};
 use crate::history::spans::FightSpan;
-use crate::history::{self, Past};
-use crate::text::dates::{Date, long};
+use crate::history::standing::Entry;
+use crate::history::writings::Writings;
+use crate::history::{Past, Step};
+use crate::text::dates::Date;
 use crate::text::names;
 use chronicle::Chronicle;
+use places::Places;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -35,89 +44,86 @@ pub struct Site<'a> {
     state: &'a State,
     format: Format,
     pub map: Map,
+    pub(super) names: Names,
+    writings: Writings,
     attendance: Attendance,
     threads: Vec<Thread>,
+    /// Each runs between first numbers.
     fights: BTreeMap<u32, FightSpan>,
-    /// By the action at which each begins: the nights, and with no date the stretches between.
-    stretches: BTreeMap<u64, Option<Date>>,
+    places: Places,
+    imported: deeds::Imported,
+    mentions: written::Mentions,
 }
 
 /// What the walk gathers for the pages that come after it.
 #[derive(Default)]
 struct Gathered {
-    /// By the first action of each run, the page that tells it.
-    told_on: BTreeMap<u64, Arc<Address>>,
-    /// The story of each disputed action, and the adjustments made by each ruling.
-    disputed: HashMap<u64, String>,
-    carried_out: HashMap<u64, Vec<(u64, String)>>,
     careers: characters::Careers,
     dice: Counts,
-}
-
-impl Gathered {
-    fn link(&self, action: u64, text: impl Into<String>) -> Line {
-        match self.told_on.range(..=action).next_back() {
-            Some((_, page)) => {
-                Line(vec![Span::Link(page.clone(), format!("a{action}"), text.into())])
-            }
-            None => Line::from(text.into()),
-        }
-    }
-
-    fn cite(&self, action: u64) -> Line {
-        self.link(action, format!("#{action}"))
-    }
-
-    fn hand_on(&mut self, page: Page, sink: &mut Sink<'_>) -> Result<()> {
-        for part in split(page) {
-            let blocks = part.sections.iter().flat_map(|section| &section.blocks);
-            let mut previous = None;
-            for deed in blocks
-                .flat_map(|block| if let Block::Actions(deeds) = block { &deeds[..] } else { &[] })
-            {
-                if previous.replace(deed.number) != Some(deed.number - 1) {
-                    self.told_on.insert(deed.number, part.address.clone());
-                }
-            }
-            sink(part)?;
-        }
-        Ok(())
-    }
+    /// Each night that an undone action spoke of, and the first of those.
+    undone_nights: BTreeMap<Date, u64>,
 }
 
 impl<'a> Site<'a> {
     pub fn new(past: &Past<'a>, state: &'a State, format: Format) -> Result<Self> {
+        Self::read(past, state, format, None, &[])
+    }
+
+    /// `prefixes` are what that wiki would read as a namespace.
+    pub fn on_wiki(past: &Past<'a>, state: &'a State, prefixes: &[String]) -> Result<Self> {
+        Self::read(past, state, Format::Mediawiki, None, prefixes)
+    }
+
+    /// With a date, it reads only what that night's page needs.
+    pub fn around(
+        past: &Past<'a>,
+        state: &'a State,
+        format: Format,
+        date: Option<Date>,
+    ) -> Result<Self> {
+        Self::read(past, state, format, date, &[])
+    }
+
+    fn read(
+        past: &Past<'a>,
+        state: &'a State,
+        format: Format,
+        focus: Option<Date>,
+        prefixes: &[String],
+    ) -> Result<Self> {
         // The log's own last day stands in for today, so that no clock changes a page.
         let last_day =
             past.log.row(past.tip.seq)?.and_then(|row| day_of(&row.at)).unwrap_or_default();
-        let mut stretches = BTreeMap::from([(1, None)]);
-        for (row, event) in past.standing_of_kinds(&["night_started", "night_ended"])? {
-            match event {
-                Event::NightStarted(started) => stretches.insert(row.action, Some(started.date)),
-                _ => stretches.insert(row.action + 1, None),
-            };
-        }
-        Ok(Self {
+        let (writings, places) = (past.writings()?, Places::read(past)?);
+        let map = Map::new(state, &writings, prefixes);
+        let (nights, fights) = match focus {
+            Some(date) => (past.nights_around(date)?, past.fights_on(date)?),
+            None => (past.nights()?, past.fights()?),
+        };
+        let by_first = |fight: FightSpan| {
+            let last =
+                if fight.over { places.first(*fight.actions.end()) } else { past.tip.action };
+            (
+                fight.number,
+                FightSpan { actions: places.first(*fight.actions.start())..=last, ..fight },
+            )
+        };
+        let mut site = Self {
             past: *past,
             state,
             format,
-            map: Map::new(state),
-            attendance: Attendance::read(past, state, last_day)?,
+            names: Names::read(past, &writings, &map)?,
+            attendance: Attendance::of(nights, state, last_day),
             threads: past.threads()?,
-            fights: past.fights()?.into_iter().map(|fight| (fight.number, fight)).collect(),
-            stretches,
-        })
-    }
-
-    fn night_of(&self, action: u64) -> Option<Date> {
-        self.stretches.range(..=action).next_back().and_then(|(_, date)| *date)
-    }
-
-    fn night_link(&self, date: Option<Date>) -> Line {
-        date.map_or_else(
-            || Line::link(&self.map.between, "between nights"),
-            |date| Line::link(&self.map.night(date), long(date)),
-        )
+            fights: fights.into_iter().map(by_first).collect(),
+            imported: deeds::imported(past, state, &places, focus)?,
+            mentions: written::Mentions::default(),
+            map,
+            writings,
+            places,
+        };
+        site.mentions = written::mentions(&site, focus.is_none())?;
+        Ok(site)
     }
 
     /// The links at the top of a page, which the HTML site has in its header.
@@ -138,12 +144,22 @@ impl<'a> Site<'a> {
 
     /// A page that opens with the signposts, then `lead`.
     fn page(&self, address: &Arc<Address>, lead: Vec<Block>, mut sections: Vec<Section>) -> Page {
-        sections.insert(
-            0,
-            Section::untitled("lead", self.signposts(address).into_iter().chain(lead).collect()),
-        );
+        let lead = self.signposts(address).into_iter().chain(lead).collect();
+        sections.insert(0, Section::untitled("lead", lead));
         sections.retain(|section| !section.blocks.is_empty());
-        Page { address: address.clone(), sections }
+        Page { address: address.clone(), sections, purpose: Purpose::Tells }
+    }
+
+    fn hand_on(&self, page: Page, sink: &mut Sink<'_>) -> Result<()> {
+        let parts = split(page);
+        parts.iter().skip(1).for_each(|part| self.places.note_part(part));
+        parts.into_iter().try_for_each(sink)
+    }
+
+    /// The titles of the pages that tell something.
+    pub fn titles(&self) -> impl Iterator<Item = String> {
+        let nights = self.attendance.nights.keys().map(|&date| self.map.night(date).title.clone());
+        self.map.all().map(|address| address.title.clone()).chain(nights)
     }
 
     pub fn each_page(&self, progress: &dyn Fn(u64), sink: &mut Sink<'_>) -> Result<()> {
@@ -153,113 +169,112 @@ impl<'a> Site<'a> {
             let auditor = threads.spawn(move || {
                 crate::audit::audit(&Past { log: &log, tip }, &Default::default(), |_| {})
             });
-            let mut gathered = self.tell_story(progress, sink)?;
-            let report = auditor.join().map_err(|_| {
-                Error::new("the audit stopped short").hint("run `rollbook audit`")
-            })??;
-            let mut pages = vec![
-                talk::page(self, &gathered)?,
-                front::page(self, &gathered),
+            let gathered = self.tell_story(progress, sink)?;
+            let stopped = |_| Error::new("the audit stopped short").hint("run `rollbook audit`");
+            let report = auditor.join().map_err(stopped)??;
+            let pages = [
+                talk::page(self)?,
+                front::page(self)?,
                 attendance::page(self),
-                audit::page(self, &report, &gathered),
+                audit::page(self, &report, &gathered)?,
             ];
-            pages.extend((self.format == Format::Mediawiki).then(|| front::category(self)));
-            pages.into_iter().try_for_each(|page| gathered.hand_on(page, sink))?;
-            self.state.characters().try_for_each(|figure| {
-                characters::page(self, figure, &gathered)
-                    .map_or(Ok(()), |page| gathered.hand_on(page, sink))
-            })
+            let category = (self.format == Format::Mediawiki).then(|| front::category(self));
+            let characters = self
+                .state
+                .characters()
+                .filter_map(|figure| characters::page(self, figure, &gathered.careers));
+            let written =
+                self.writings.all.iter().filter_map(|writing| written::page(self, writing));
+            let mut pages = pages
+                .into_iter()
+                .chain(category)
+                .chain(characters)
+                .chain(written)
+                .chain(forwarding::pages(self, &gathered));
+            pages.try_for_each(|page| self.hand_on(page, sink))
         })
     }
 
     fn tell_story(&self, progress: &dyn Fn(u64), sink: &mut Sink<'_>) -> Result<Gathered> {
-        let mut gathered = Gathered {
-            disputed: self.threads.iter().map(|thread| (thread.action, String::new())).collect(),
-            ..Gathered::default()
-        };
+        let (mut gathered, stretches) = (Gathered::default(), &self.places.stretches);
         let last_stretch: HashMap<Option<Date>, u64> =
-            self.stretches.iter().map(|(first, date)| (*date, *first)).collect();
+            stretches.iter().map(|(first, date)| (*date, *first)).collect();
         let mut open: BTreeMap<Option<Date>, Chronicle> = BTreeMap::new();
-        for step in self.past.walk(1..=self.past.tip.action)? {
-            let step = step?;
-            let (number, date) = (step.action.number, self.night_of(step.action.number));
-            let mut told = step.tell(self.state);
-            if gathered.disputed.contains_key(&number) {
-                let thread = self.threads.iter().find(|thread| thread.action == number);
-                told.marks.extend(
-                    thread
-                        .map(|thread| format!("disputed on the Talk page: {}", thread.standing())),
-                );
+        for entry in self.past.entries(1..=self.past.tip.action)? {
+            let entry = entry?;
+            let (stretch, date) = self.places.stretch(entry.first);
+            let is_whole = |other: &Option<Date>| other.is_some() && last_stretch[other] < stretch;
+            while let Some(whole) = open.keys().copied().find(is_whole) {
+                let page =
+                    whole.map(|date| night::page(self, date, open.remove(&whole))).transpose()?;
+                page.into_iter().try_for_each(|page| self.hand_on(page, sink))?;
+                progress(entry.step.tip.seq);
             }
-            self.gather(&step, &told, date, &mut gathered);
-            open.entry(date).or_default().add(self, &step, told);
-            let is_last = date.is_some()
-                && self.stretches.contains_key(&(number + 1))
-                && last_stretch[&date] <= number;
-            if let Some((Some(date), chronicle)) =
-                is_last.then(|| open.remove_entry(&date)).flatten()
-            {
-                gathered.hand_on(night::page(self, date, Some(chronicle)), sink)?;
-                progress(step.tip.seq);
-            }
+            self.gather(&entry, &mut gathered);
+            open.entry(date).or_default().add(self, &entry);
         }
         for (date, chronicle) in open {
             let page = match date {
-                Some(date) => night::page(self, date, Some(chronicle)),
+                Some(date) => night::page(self, date, Some(chronicle))?,
                 None => night::between(self, chronicle),
             };
-            gathered.hand_on(page, sink)?;
+            self.hand_on(page, sink)?;
         }
         for (&date, _) in self.attendance.nights.iter().filter(|(_, night)| !night.logged) {
-            gathered.hand_on(night::page(self, date, None), sink)?;
+            self.hand_on(night::page(self, date, None)?, sink)?;
         }
         Ok(gathered)
     }
 
-    fn gather(
-        &self,
-        step: &history::Step,
-        told: &history::story::Told,
-        date: Option<Date>,
-        gathered: &mut Gathered,
-    ) {
-        step.action.rolls().for_each(|(_, rolled)| gathered.dice.add(rolled));
-        if let Some(story) = gathered.disputed.get_mut(&step.action.number) {
-            *story = told.headline();
-        }
-        if step.void.is_none() {
-            gathered.careers.add(step, date, &self.attendance, self.state);
-            if let Some(Event::Adjusted(crate::engine::event::Adjusted {
-                ruling: Some(ruling),
-                ..
-            })) = step.action.events.first()
-            {
-                gathered
-                    .carried_out
-                    .entry(*ruling)
-                    .or_default()
-                    .push((step.action.number, told.headline()));
+    fn gather(&self, entry: &Entry, gathered: &mut Gathered) {
+        for Step { action, void, .. } in entry.earlier.iter().chain([&entry.step]) {
+            gathered.dice.add_all(&action.events);
+            for date in action.events.iter().filter_map(Night::date_of).filter(|_| void.is_some()) {
+                gathered.undone_nights.entry(date).or_insert(entry.first);
             }
+        }
+        if entry.step.void.is_none() {
+            gathered.careers.add(self, entry);
         }
     }
 
-    /// The page that is kept in a file of this name.
+    /// One night's page, in all its parts, without a walk through the others.
+    pub fn night(&self, date: Date) -> Result<Vec<Page>> {
+        let mut chronicle = None::<Chronicle>;
+        for span in self.past.night_spans(date)? {
+            for entry in self.past.entries_of(span, "night_ended")? {
+                chronicle.get_or_insert_default().add(self, &entry);
+            }
+        }
+        Ok(split(night::page(self, date, chronicle)?))
+    }
+
+    /// The page that is kept in a file of this name. Most need no walk through the whole log.
     pub fn filed(&self, stem: &str) -> Result<Option<Page>> {
-        Ok(self.only(stem).ok().filter(|page| page.address.file == stem))
+        let is_filed = |page: &Page| page.address.file == stem;
+        let written =
+            || self.writings.all.iter().filter_map(|own| written::page(self, own)).find(is_filed);
+        let page = match stem {
+            "index" => Some(front::page(self)?),
+            "talk" => Some(talk::page(self)?),
+            "attendance" => Some(attendance::page(self)),
+            _ if stem.starts_with("page-") => written(),
+            _ => None,
+        };
+        let page = page.map(|page| Ok(split(page).swap_remove(0)));
+        Ok(page.unwrap_or_else(|| self.only(stem)).ok().filter(is_filed))
     }
 
     /// The page that a title, or the end of one, names.
     pub fn only(&self, typed: &str) -> Result<Page> {
         let (mut found, mut near) = (None, None);
         self.each_page(&|_| {}, &mut |page| {
-            let Address { title, file, name } = &*page.address;
-            if title == typed {
+            let Address { title, file, name, .. } = &*page.address;
+            let known =
+                [title.as_str(), file, name, title.split_once('/').map_or("", |(_, end)| end)];
+            if found.is_none() && (title == typed || file == typed) {
                 found = Some(page);
-            } else if near.is_none()
-                && [title.as_str(), file, name, title.split_once('/').map_or("", |(_, end)| end)]
-                    .iter()
-                    .any(|known| names::same(known, typed))
-            {
+            } else if near.is_none() && known.iter().any(|known| names::same(known, typed)) {
                 near = Some(page);
             }
             Ok(())

@@ -1,35 +1,68 @@
 //! The Talk page: Playing Nights, Rules and Disputes.
 
-use super::{Gathered, Site};
-use crate::engine::event::{Event, Mark, RuleChanged};
-use crate::engine::rules;
-use crate::engine::state::{Night, NightState, Player};
+use super::Site;
+use crate::engine::event::{Adjusted, Event, Mark, RulingFollowed};
+use crate::engine::state::{History, Night, NightState, Player};
 use crate::error::Result;
 use crate::history::disputes::Thread;
 use crate::history::story::Cast;
 use crate::import::{reads_as_name, reads_as_summary};
-use crate::pages::model::{Block, Item, Line, Page, Section, Span};
+use crate::pages::Format;
+use crate::pages::model::{Block, Item, Line, Page, Purpose, Section, Span};
+use crate::store::Row;
 use crate::text::dates::{Date, long, short};
-use crate::text::{and_list, comma_list, sentence};
+use crate::text::{and_list, comma_list};
 use chrono::Datelike;
 
 /// Deeper comments would leave a phone no room for the words.
-const DEEPEST: usize = 4;
+pub const DEEPEST: usize = 4;
+const MOST_LISTED: usize = 40;
 
-pub fn page(site: &Site<'_>, gathered: &Gathered) -> Result<Page> {
-    let disputes = site.threads.iter().flat_map(|thread| dispute(site, gathered, thread));
-    let disputes = disputes.chain(site.threads.is_empty().then(|| Block::text("None so far.")));
-    let sections = vec![
+pub fn page(site: &Site<'_>) -> Result<Page> {
+    let by_hand = site.past.standing_of_kinds(&["adjusted", "ruling_followed"])?;
+    let disputes = site
+        .threads
+        .iter()
+        .map(|thread| dispute(site, thread, &by_hand))
+        .collect::<Result<Vec<_>>>()?;
+    let none = site.threads.is_empty().then(|| Block::text("None so far."));
+    let mut sections = vec![
         Section::new("nights", "Playing Nights", playing_nights(site)),
-        Section::new("rules", "Rules", rules_in_force(site, gathered)?),
-        Section::new("disputes", "Disputes", disputes.collect()),
+        Section::new("rules", "Rules", super::rules::in_force(site)?),
+        Section::new("disputes", "Disputes", disputes.into_iter().flatten().chain(none).collect()),
     ];
-    let mut page = site.page(&site.map.talk, Vec::new(), sections);
-    // A wiki's own tab leads to the front page, and the list belongs at the top.
-    page.sections.retain(|section| {
-        section.heading.is_some() || site.format != crate::pages::Format::Mediawiki
-    });
-    Ok(page)
+    if site.format == Format::Mediawiki {
+        // A wiki's own tab leads to the front page, and the list belongs at the top.
+        sections[2].blocks.push(Block::Contents);
+        return Ok(Page { address: site.map.talk.clone(), sections, purpose: Purpose::Tells });
+    }
+    let contents = contents(site, &mut sections);
+    Ok(site.page(&site.map.talk, contents, sections))
+}
+
+/// Gives each heading an anchor, and lists them.
+fn contents(site: &Site<'_>, sections: &mut [Section]) -> Vec<Block> {
+    let link = |anchor: &str, text: &str| {
+        Line(vec![Span::Link(site.map.talk.clone(), anchor.into(), text.into())])
+    };
+    let mut lines = Vec::new();
+    for section in sections {
+        let (top, mut within) = (format!("to-{}", section.id), Vec::new());
+        let mut blocks = vec![Block::Anchor(top.clone())];
+        for block in std::mem::take(&mut section.blocks) {
+            if let Block::Heading(text) = &block {
+                let anchor = format!("{top}-{}", within.len() + 1);
+                within.push(link(&anchor, text));
+                blocks.push(Block::Anchor(anchor));
+            }
+            blocks.push(block);
+        }
+        section.blocks = blocks;
+        let line = link(&top, section.heading.as_deref().unwrap_or_default());
+        let within = Line::joined(within.into_iter().take(MOST_LISTED), " · ");
+        lines.push(if within.is_empty() { line } else { line.text(": ").then(within) });
+    }
+    vec![Block::Facts([Line::strong("Contents")].into_iter().chain(lines).collect())]
 }
 
 /// Curly quotes go round whatever `import` would otherwise misread.
@@ -119,76 +152,36 @@ fn playing_nights(site: &Site<'_>) -> Vec<Block> {
     blocks
 }
 
-fn change(site: &Site<'_>, gathered: &Gathered, action: u64, changed: &RuleChanged) -> [Item; 2] {
-    let RuleChanged { option, value, was, why } = changed;
-    let earlier = site.stretches.range(..=action).rev().find_map(|(_, date)| *date);
-    let when = match (site.night_of(action), earlier) {
-        (Some(date), _) => Line::from("on ").then(site.night_link(Some(date))),
-        (None, Some(date)) => Line::from("after ").then(site.night_link(Some(date))),
-        (None, None) => Line::from("before the first night"),
-    };
-    let (label, what) = if was == value {
-        ("Confirmed", format!("{option} stays {value}"))
-    } else {
-        ("Changed", format!("{option}, from {was} to {value}"))
-    };
-    let why = why
-        .as_ref()
-        .map(|why| format!(" {}", sentence(format!("Reason: {why}"))))
-        .unwrap_or_default();
-    let line = Line::strong(label)
-        .text(" ")
-        .then(when)
-        .text(" (")
-        .then(gathered.cite(action))
-        .text(&format!("): {what}.{why}"));
-    let meaning = rules::of(site.state)
-        .options()
-        .iter()
-        .find(|known| known.name == option)
-        .map_or("", |known| known.meaning(was));
-    [Item { depth: 1, line }, Item { depth: 2, line: format!("Until then: {meaning}").into() }]
+/// " — Ana, 9 Dec 2014".
+pub fn signature(author: &str, day: Option<Date>) -> String {
+    format!(" — {author}{}", day.map(|day| format!(", {}", long(day))).unwrap_or_default())
 }
 
-fn rules_in_force(site: &Site<'_>, gathered: &Gathered) -> Result<Vec<Block>> {
-    let (game, changes) = (rules::of(site.state), site.past.standing_of_kinds(&["rule_changed"])?);
-    let (topics, house_rules) = (game.topics(site.state), site.past.house_rules()?);
-    let mut blocks = vec![Block::text(match (topics.is_empty(), house_rules.is_empty()) {
-        (false, _) => format!(
-            "{}, as this table plays it now. Each fight stands under the rules of its day.",
-            game.title()
-        ),
-        (true, false) => "The table keeps its game's rules itself, with these of its own.".into(),
-        (true, true) => {
-            "The table keeps its game's rules itself, and has written no house rules.".into()
+/// What carried a ruling out: the ruling itself, or the adjustments that name it.
+fn carried_out(site: &Site<'_>, ruling: u64, by_hand: &[(Row, Event)]) -> Result<Vec<Line>> {
+    let (past, step) = (site.past, site.past.step(ruling)?);
+    let own = step.tell(site.state);
+    let changes = (step.action.has("retried"))
+        .then(|| [&own.working[..], &own.story[1..]].concat().join(" "));
+    let mut lines = Vec::from_iter(
+        changes.map(|changes| site.cite(ruling).text(" is carried out. ").text(&changes)),
+    );
+    for (row, event) in by_hand {
+        if let Event::Adjusted(Adjusted { ruling: Some(named), .. })
+        | Event::RulingFollowed(RulingFollowed { ruling: named }) = event
+            && site.places.first(*named) == site.places.first(ruling)
+        {
+            lines.push(
+                site.cite(row.action)
+                    .text(" ")
+                    .text(&past.step(row.action)?.tell(site.state).headline()),
+            );
         }
-    })];
-    for topic in topics {
-        let rules = topic.rules.into_iter().map(|(depth, text)| Item { depth, line: text.into() });
-        let changed = changes.iter().flat_map(|(row, event)| match event {
-            Event::RuleChanged(e) if topic.options.contains(&e.option.as_str()) => {
-                change(site, gathered, row.action, e)
-                    .into_iter()
-                    .take(if e.was == e.value { 1 } else { 2 })
-                    .collect()
-            }
-            _ => Vec::new(),
-        });
-        blocks.extend([
-            Block::Heading(topic.heading.into()),
-            Block::List(rules.chain(changed).collect()),
-        ]);
     }
-    if !house_rules.is_empty() {
-        blocks.extend([
-            Block::Heading("House rules".into()),
-            Block::bullets(house_rules.iter().map(|rule| Line::labelled(&rule.title, &rule.text))),
-        ]);
-    }
-    Ok(blocks)
+    Ok(lines)
 }
 
-fn dispute(site: &Site<'_>, gathered: &Gathered, thread: &Thread) -> [Block; 3] {
+fn dispute(site: &Site<'_>, thread: &Thread, by_hand: &[(Row, Event)]) -> Result<[Block; 4]> {
     let (cast, action) = (Cast::of(site.state), thread.action);
     let mut items = Vec::new();
     for (depth, remark) in (1..).zip(&thread.remarks) {
@@ -198,25 +191,29 @@ fn dispute(site: &Site<'_>, gathered: &Gathered, thread: &Thread) -> [Block; 3] 
             }
             None => Line::from(remark.text()),
         };
-        let day = remark.day.map(|day| format!(", {}", long(day))).unwrap_or_default();
-        let depth = DEEPEST.min(depth);
-        items
-            .push(Item { depth, line: words.text(&format!(" — {}{day}", remark.author(&cast))) });
-        let carried_out = gathered.carried_out.get(&remark.action).into_iter().flatten();
-        items.extend(carried_out.map(|(action, story)| Item {
-            depth,
-            line: gathered.cite(*action).text(" ").text(story),
-        }));
+        let line = words.text(&signature(remark.author(&cast), remark.day));
+        let carried =
+            remark.verdict().map(|_| carried_out(site, remark.action, by_hand)).transpose()?;
+        items.extend(
+            [line]
+                .into_iter()
+                .chain(carried.into_iter().flatten())
+                .map(|line| Item::new(DEEPEST.min(depth), line)),
+        );
     }
-    let story = gathered.disputed.get(&action).map_or("", String::as_str);
+    let step = site.past.step(site.past.latest_number(action)?)?;
+    let story = Line::from(step.tell(site.state).headline());
+    let story = if step.void.is_some() { story.struck().text(" (undone)") } else { story };
     let subject = site
-        .night_link(site.night_of(action))
+        .night_link(site.places.night_of(action))
         .text(", ")
-        .then(gathered.cite(action))
-        .text(&format!(": {story}"));
-    [
+        .then(site.cite(action))
+        .text(": ")
+        .then(story);
+    Ok([
+        Block::Anchor(format!("dispute-{action}")),
         Block::Heading(format!("Action #{action}: {}", thread.standing())),
         Block::Paragraph(subject),
         Block::Discussion(items),
-    ]
+    ])
 }

@@ -3,7 +3,7 @@
 use crate::engine::event::{Event, FigureId, to_json};
 use crate::engine::rules::{self, turns};
 use crate::engine::state::{Figure, State};
-use crate::history::Step;
+use crate::history::standing::Entry;
 use crate::history::story::{Cast, condition_words};
 use crate::text::{Word, capitalised};
 use serde::Serialize;
@@ -82,8 +82,8 @@ impl Fighter {
 }
 
 impl Recording {
-    pub fn add(&mut self, step: &Step, cast: &Cast<'_>) {
-        let state = &step.after;
+    pub fn add(&mut self, entry: &Entry, cast: &Cast<'_>) {
+        let (step, state) = (&entry.step, &entry.step.after);
         let Some(fight) = state.fight.as_ref().or(step.before.fight.as_ref()) else { return };
         for figure in fight.figures.iter().filter_map(|&id| state.get(id)) {
             if self.fighters.iter().all(|known| known.id != figure.id) {
@@ -116,7 +116,7 @@ impl Recording {
         let next = turns::whose_turn(state).and_then(|figure| index(figure.id));
         let waiting = turns::waiting(state).iter().filter_map(|figure| index(figure.id)).collect();
         self.steps.push(Frame {
-            action: step.action.number,
+            action: entry.first,
             round: fight.round,
             tokens: state.tokens,
             actor,
@@ -127,8 +127,8 @@ impl Recording {
     }
 
     /// Safe inside a script element, which only `<` could end.
-    pub fn into_json(mut self, state: &State) -> String {
+    pub fn into_json(mut self, state: &State) -> Option<String> {
         self.round = capitalised(rules::of(state).round());
-        to_json(&self).replace('<', "\\u003c")
+        (!self.steps.is_empty()).then(|| to_json(&self).replace('<', "\\u003c"))
     }
 }

@@ -1,0 +1,134 @@
+//! An action as a page tells it, with all that has become of it since.
+
+use super::Site;
+use super::places::Places;
+use crate::engine::event::{Action, Event, Rolled};
+use crate::engine::state::State;
+use crate::error::Result;
+use crate::history::standing::Entry;
+use crate::history::story::{self, Cast};
+use crate::history::{Past, Step};
+use crate::pages::model::{Deed, Line, Span};
+use crate::text::comma_list;
+use crate::text::dates::Date;
+use std::collections::HashMap;
+
+/// "Seeded rolls 4 (d6) and 5 (d10)", which are what it takes to check them.
+fn roll_numbers(action: &Action) -> Option<String> {
+    let stir =
+        action.sent().filter(|sent| sent.player.is_some()).and_then(|sent| sent.nonce.as_ref());
+    let numbered = |(_, rolled): (u64, &Rolled)| {
+        let (number, dice) = (rolled.stream.or(rolled.draw)?, rolled.faces.len());
+        Some(format!("{number} ({dice}d{})", rolled.sides))
+    };
+    let numbers = comma_list(action.rolls().filter_map(numbered));
+    let stirred = stir.map(|nonce| format!(", stirred by the nonce {nonce}")).unwrap_or_default();
+    (!numbers.is_empty()).then(|| format!("Roll numbers: {numbers}{stirred}."))
+}
+
+/// Who came and the summary head the page, as they now stand. An older word would contradict them.
+fn without_the_lead(entry: &Entry) -> Option<Entry> {
+    let action = &entry.step.action;
+    (action.has("night_started") || action.has("night_ended")).then(|| {
+        let mut entry = entry.clone();
+        let is_in_the_lead =
+            |e: &Event| matches!(e, Event::AttendanceMarked(_) | Event::NightSummarised(_));
+        entry.step.action.events.retain(|event| !is_in_the_lead(event));
+        entry
+    })
+}
+
+pub fn of(site: &Site<'_>, entry: &Entry) -> Deed {
+    let trimmed = without_the_lead(entry);
+    let (entry, first) = (trimmed.as_ref().unwrap_or(entry), entry.first);
+    let (step, mut told) = (&entry.step, entry.tell(site.state));
+    let (action, story) = (&step.action, told.headline());
+    let is_prose = action.has("noted");
+    let subjects = action.events.iter().filter_map(Event::subject);
+    let cited: Vec<u64> = subjects.chain(action.reaches_back().iter().copied()).collect();
+    let followed = action.events.iter().filter_map(|event| match event {
+        Event::RulingFollowed(e) => Some(e.ruling),
+        Event::Adjusted(e) => e.ruling,
+        _ => None,
+    });
+    let by = step
+        .void
+        .map(|void| void.by)
+        .into_iter()
+        .chain(entry.overruled.as_ref().map(|by| by.ruling));
+    let cited: Vec<u64> = cited.into_iter().chain(followed).chain(by).collect();
+    let mut earlier: Vec<(&Step, String)> = Vec::new();
+    for old in &entry.earlier {
+        earlier.push((old, old.tell(site.state).in_full()));
+    }
+    // An action that an amend only logged again has no earlier version worth reading.
+    let now = step.tell(site.state).in_full();
+    earlier.dedup_by(|later, before| later.1 == before.1);
+    earlier.pop_if(|last| last.1 == now);
+    told.marks.retain(|mark| !mark.starts_with("in place of #"));
+    told.marks.extend((!earlier.is_empty()).then(|| "amended".into()));
+    let thread = site.threads.iter().find(|thread| thread.action == first).map(|thread| {
+        let words = if thread.standing() == "stands" { "disputed, and stands" } else { "disputed" };
+        Line(vec![Span::Link(site.map.talk.clone(), format!("dispute-{first}"), words.into())])
+    });
+    let marks = thread.into_iter().chain(told.marks.iter().map(|mark| site.citing(mark, &cited)));
+    let versions = entry.earlier.iter().skip(1).chain(entry.earlier.first().map(|_| step));
+    let amends = entry.earlier.iter().filter_map(|old| old.void).map(|void| void.by);
+    let amends = amends.filter(|&amend| site.places.first(amend) == first);
+    let ruling = entry.overruled.as_ref().map(|by| {
+        let cast = Cast::new([site.state, &step.after, &step.before]);
+        site.citing(&by.sentence(first, &cast), &[by.ruling, by.on])
+    });
+    Deed {
+        number: first,
+        roll: None,
+        also: versions.map(|version| version.action.number).chain(amends).collect(),
+        story: if is_prose {
+            site.names.linked(&story, first)
+        } else {
+            site.citing(&story, &cited)
+        },
+        marks: Line::joined(marks, "; "),
+        working: told
+            .working
+            .into_iter()
+            .chain(told.after)
+            .chain(roll_numbers(action))
+            .collect::<Vec<_>>()
+            .join(" "),
+        earlier: earlier
+            .iter()
+            .map(|(old, text)| format!("As #{} it read: {text}", old.action.number))
+            .collect(),
+        ruling: ruling.unwrap_or_default(),
+        struck: step.void.is_some(),
+        is_prose,
+    }
+}
+
+/// The rolls from virtual tabletops, by their nights.
+pub type Imported = HashMap<Option<Date>, Vec<Deed>>;
+
+pub fn imported(
+    past: &Past<'_>,
+    state: &State,
+    places: &Places,
+    only: Option<Date>,
+) -> Result<Imported> {
+    let (mut all, cast) = (Imported::new(), Cast::of(state));
+    for (row, _) in past.standing_of_kinds(&["chat_imported"])? {
+        let action = past.action(row.action)?;
+        for roll in story::imported_rolls(&action.events) {
+            if only.is_none_or(|only| roll.origin.night == Some(only)) {
+                all.entry(roll.origin.night).or_default().push(Deed {
+                    number: places.first(row.action),
+                    roll: Some(roll.origin.roll),
+                    story: roll.sentence(&cast).into(),
+                    working: roll.working(),
+                    ..Deed::default()
+                });
+            }
+        }
+    }
+    Ok(all)
+}

@@ -1,0 +1,128 @@
+//! A fight in a few sentences: who fought, how long, the turning blows, who fell.
+
+use super::Site;
+use crate::engine::event::{Event, FigureId};
+use crate::engine::state::Fight;
+use crate::history::standing::Entry;
+use crate::history::story::Cast;
+use crate::pages::model::Line;
+use crate::text::{and_list, count};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// More names than this in one list are counted.
+const MOST_NAMED: usize = 8;
+
+#[derive(Default)]
+pub struct Summary {
+    /// By whether they are foes.
+    sides: [BTreeMap<FigureId, String>; 2],
+    rounds: BTreeSet<i32>,
+    /// The heaviest blow that each side took, and its sentence.
+    heaviest: [Option<(i64, Line)>; 2],
+    /// How each figure last fell, in the order of their first falls.
+    falls: Vec<(FigureId, Line)>,
+}
+
+/// Who or what dealt the harm at this place among an action's events.
+pub fn cause(events: &[Event], at: usize, hurt: FigureId, cast: &Cast<'_>) -> Option<String> {
+    events[..at].iter().rev().find_map(|event| match event {
+        Event::Resolved(e) if e.figure != hurt => Some(cast.figure(e.figure).to_owned()),
+        Event::Resolved(e) => e.reason.clone(),
+        _ => None,
+    })
+}
+
+fn named(side: &BTreeMap<FigureId, String>) -> String {
+    let more = (side.len() > MOST_NAMED).then(|| count(side.len() - MOST_NAMED + 1, "other"));
+    let shown = side.values().take(MOST_NAMED - usize::from(more.is_some()));
+    and_list(shown.chain(&more))
+}
+
+impl Summary {
+    pub fn add(&mut self, site: &Site<'_>, entry: &Entry, fight: &Fight) {
+        let (step, events) = (&entry.step, &entry.step.action.events);
+        let cast = Cast::new([site.state, &step.after, &step.before]);
+        let is_foe = |id| step.after.get(id).or(step.before.get(id)).is_none_or(|own| own.foe);
+        if self.sides.iter().all(BTreeMap::is_empty) || step.action.has("fight_joined") {
+            for &id in &fight.figures {
+                self.sides[usize::from(is_foe(id))]
+                    .entry(id)
+                    .or_insert_with(|| cast.figure(id).into());
+            }
+        }
+        self.rounds.extend(step.action.has("turn_taken").then_some(fight.round));
+        let cited = |text: String| {
+            let line = Line::from(text + " (").then(site.cite(entry.first)).text(")");
+            match &entry.overruled {
+                Some(by) => line
+                    .text(", but that was ")
+                    .then(site.citing(&by.mark(entry.first), &[by.ruling])),
+                None => line,
+            }
+        };
+        for (at, event) in events.iter().enumerate() {
+            match event {
+                Event::Damaged(blow) if blow.lost > 0 && entry.overruled.is_none() => {
+                    let heaviest = &mut self.heaviest[usize::from(is_foe(blow.figure))];
+                    if heaviest.as_ref().is_none_or(|(most, _)| blow.lost > *most) {
+                        let to =
+                            cause(events, at, blow.figure, &cast).map(|by| format!(" to {by}"));
+                        let (name, pool) = (cast.figure(blow.figure), cast.rules.label(&blow.pool));
+                        *heaviest = Some((
+                            blow.lost,
+                            cited(format!(
+                                "{name} lost {} {pool}{}",
+                                blow.lost,
+                                to.unwrap_or_default()
+                            )),
+                        ));
+                    }
+                }
+                Event::ConditionGained(e)
+                    if [cast.rules.down(), cast.rules.beaten()]
+                        .concat()
+                        .contains(&&*e.condition) =>
+                {
+                    let (how, to) = if e.condition == "dead" { ("was killed", "by") } else { ("fell", "to") };
+                    let by = cause(events, at, e.figure, &cast).map(|by| format!(" {to} {by}"));
+                    let fall = (e.figure, cited(format!("{} {how}{}", cast.figure(e.figure), by.unwrap_or_default())));
+                    match self.falls.iter_mut().find(|(id, _)| *id == e.figure) {
+                        Some(earlier) => *earlier = fall,
+                        None => self.falls.push(fall),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn sentences(self, round: &str, is_over: bool) -> Line {
+        let who = match self.sides.each_ref().map(named) {
+            [party, foes] if party.is_empty() && foes.is_empty() => "Nobody fought".into(),
+            [party, foes] if party.is_empty() || foes.is_empty() => format!("{party}{foes} fought"),
+            [party, foes] => format!("{party} fought {foes}"),
+        };
+        let length =
+            (!self.rounds.is_empty()).then(|| format!(" for {}", count(self.rounds.len(), round)));
+        let mut line = Line::from(format!("{who}{}.", length.unwrap_or_default()));
+        let blows: Vec<Line> =
+            self.heaviest.into_iter().rev().flatten().map(|(_, blow)| blow).collect();
+        if !blows.is_empty() {
+            line = line.text(if blows.len() > 1 {
+                " In the hardest blows, "
+            } else {
+                " In the hardest blow, "
+            });
+            line = line.then(Line::joined(blows, ", and ")).text(".");
+        }
+        let more = self.falls.len().saturating_sub(MOST_NAMED);
+        let falls = self.falls.into_iter().take(MOST_NAMED).map(|(_, fall)| fall);
+        match Line::joined(
+            falls.chain((more > 0).then(|| format!("{more} more fell").into())),
+            ". ",
+        ) {
+            none if none.is_empty() => line.text(if is_over { " Nobody fell." } else { "" }),
+            falls => line.text(" ").then(falls).text("."),
+        }
+    }
+}

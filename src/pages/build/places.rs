@@ -1,0 +1,114 @@
+//! On which page each action is told, and links to it there.
+
+use super::Site;
+use crate::engine::event::Event;
+use crate::error::Result;
+use crate::history::Past;
+use crate::pages::address::Address;
+use crate::pages::model::{Block, Line, Page, Span};
+use crate::text::dates::{Date, long};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+pub struct Places {
+    /// By the first number at which each begins: the nights, and with no date the stretches between.
+    pub stretches: BTreeMap<u64, Option<Date>>,
+    /// The first number of each action that an amend logged, and for the amend, that of its subject.
+    firsts: HashMap<u64, u64>,
+    /// By first number, the standing actions that were added to another night, and their numbers now.
+    pub recalled: BTreeMap<u64, (Date, u64)>,
+    /// The actions that fell in a later part of a long page.
+    parts: RefCell<HashMap<u64, Arc<Address>>>,
+}
+
+impl Places {
+    pub fn read(past: &Past<'_>) -> Result<Self> {
+        let (stretches, recalled, parts) =
+            (BTreeMap::from([(1, None)]), BTreeMap::new(), RefCell::default());
+        let mut places = Self { stretches, firsts: past.first_numbers()?, recalled, parts };
+        for (row, event) in
+            past.standing_of_kinds(&["night_started", "night_ended", "night_recalled"])?
+        {
+            let first = places.first(row.action);
+            match event {
+                Event::NightRecalled(e) => _ = places.recalled.insert(first, (e.date, row.action)),
+                Event::NightStarted(e) => _ = places.stretches.insert(first, Some(e.date)),
+                _ => _ = places.stretches.insert(first + 1, None),
+            }
+        }
+        Ok(places)
+    }
+
+    pub fn first(&self, action: u64) -> u64 {
+        self.firsts.get(&action).copied().unwrap_or(action)
+    }
+
+    /// Where the stretch that an action was first logged in begins, and its night.
+    pub fn stretch(&self, first: u64) -> (u64, Option<Date>) {
+        self.stretches.range(..=first).next_back().map_or((1, None), |(at, date)| (*at, *date))
+    }
+
+    /// The night whose story an action is part of.
+    pub fn night_of(&self, action: u64) -> Option<Date> {
+        let first = self.first(action);
+        self.recalled.get(&first).map(|(date, _)| *date).or(self.stretch(first).1)
+    }
+
+    /// The last night to have begun by then.
+    pub fn night_by(&self, action: u64) -> Option<Date> {
+        self.stretches.range(..=self.first(action)).rev().find_map(|(_, date)| *date)
+    }
+
+    pub fn note_part(&self, part: &Page) {
+        for block in part.sections.iter().flat_map(|section| &section.blocks) {
+            let deeds = if let Block::Actions(deeds) = block { &deeds[..] } else { &[] };
+            let own = deeds.iter().filter(|deed| deed.roll.is_none());
+            self.parts.borrow_mut().extend(own.map(|deed| (deed.number, part.address.clone())));
+        }
+    }
+}
+
+impl Site<'_> {
+    pub(super) fn night_link(&self, date: Option<Date>) -> Line {
+        date.map_or_else(
+            || Line::link(&self.map.between, "between nights"),
+            |date| Line::link(&self.map.night(date), long(date)),
+        )
+    }
+
+    pub(super) fn link(&self, action: u64, text: impl Into<String>) -> Line {
+        let (first, night) = (self.places.first(action), self.places.night_of(action));
+        let part = self.places.parts.borrow().get(&first).cloned();
+        let page =
+            part.or(night.map(|date| self.map.night(date))).unwrap_or(self.map.between.clone());
+        Line(vec![Span::Link(page, format!("a{first}"), text.into())])
+    }
+
+    pub(super) fn cite(&self, action: u64) -> Line {
+        self.link(action, format!("#{action}"))
+    }
+
+    /// A sentence of ours, with each of these actions' numbers in it as a link.
+    pub(super) fn citing(&self, text: &str, actions: &[u64]) -> Line {
+        let mut parts = text.split('#');
+        let start = Line::default().text(parts.next().unwrap_or_default());
+        parts.fold(start, |line, part| {
+            let (digits, rest) =
+                part.split_at(part.find(|c: char| !c.is_ascii_digit()).unwrap_or(part.len()));
+            match digits
+                .parse()
+                .ok()
+                .filter(|number| actions.contains(number) && *number <= self.past.tip.action)
+            {
+                Some(number) => line.then(self.cite(number)).text(rest),
+                None => line.text("#").text(part),
+            }
+        })
+    }
+
+    /// A character's name, as a link if they have a page.
+    pub(super) fn who(&self, id: crate::engine::event::FigureId, name: &str) -> Line {
+        self.map.character(id).map_or_else(|| Line::from(name), |page| Line::link(page, name))
+    }
+}
