@@ -52,3 +52,12 @@ pub const REQUEST_BYTES: usize = 600 * 1024;
 pub const REQUESTS: (f64, f64) = (300.0, 50.0);
 /// Open streams under one link.
 pub const STREAMS: usize = 16;
+/// One file of a chat log, all of a LevelDB folder unpacked, and one message.
+pub const CHAT_BYTES: usize = 256 * 1024 * 1024;
+pub const CHAT_UNPACKED: usize = 1024 * 1024 * 1024;
+pub const MESSAGE_BYTES: usize = 16 * 1024 * 1024;
+/// Messages, public rolls and dice in one chat log.
+pub const CHAT: (usize, usize, usize) = (500_000, 200_000, 2_000_000);
+/// The HTML of one message.
+pub const HTML_NODES: usize = 100_000;
+pub const HTML_NESTING: usize = 200;

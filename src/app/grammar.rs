@@ -238,6 +238,14 @@ pub fn action_number(typed: &str) -> Result<u64> {
     })
 }
 
+/// "12", or "12.3" for one roll of an import.
+pub fn action_or_roll(typed: &str) -> Result<(u64, Option<u32>)> {
+    match typed.split_once('.').and_then(|(action, roll)| Some((action, roll.parse().ok()?))) {
+        Some((action, roll)) => Ok((action_number(action)?, Some(roll))),
+        None => Ok((action_number(typed)?, None)),
+    }
+}
+
 /// Takes `--NAME VALUE` out of an inner command's words, where it belongs to the outer one.
 pub fn take_flag(words: &mut Vec<String>, name: &str) -> Result<Vec<String>> {
     let mut values = Vec::new();

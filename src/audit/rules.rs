@@ -58,7 +58,7 @@ impl RulesCheck {
         earlier: Earlier<'_>,
     ) -> Result<State, String> {
         let command =
-            Command::declared(&action.declared).map_err(|error| error.message().to_owned());
+            Command::of(action).map_err(|error| error.message().to_owned());
         self.check_revision(action.declared.revision)?;
         let command = command?;
         check_declaration(action, &command, state)?;

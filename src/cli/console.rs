@@ -158,10 +158,7 @@ impl Host for Console {
     }
 
     fn open(&mut self, path: &Path) -> Result<Box<dyn std::io::Read>> {
-        if path == Path::new("-") {
-            return Ok(Box::new(std::io::stdin()));
-        }
-        Ok(Box::new(std::fs::File::open(path).map_err(|cause| Error::file("read", path, &cause))?))
+        crate::text::decode::open(path)
     }
 
     fn can_ask(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod cells;
+pub mod chat;
 mod clauses;
 mod delimited;
 mod document;

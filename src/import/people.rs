@@ -215,7 +215,11 @@ impl<'a> Roster<'a> {
     }
 }
 
-fn who_is(name: &str, doubt: &str, player: &str) -> super::Doubt {
+pub fn are_alike(a: &str, b: &str) -> bool {
+    Spelling::of(a).is_like(&Spelling::of(b))
+}
+
+pub fn who_is(name: &str, doubt: &str, player: &str) -> super::Doubt {
     let is = |who: &str| flag("player", &format!("{name}={who}"));
     let hint = format!("say who it is with {}, or add a player with {}", is(player), is(name));
     About::Name(name.into()).raised(Error::new(format!("{name} {doubt}")).hint(hint))

@@ -2,28 +2,37 @@
 
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use encoding_rs::{Encoding, MACINTOSH, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
 /// The bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let failed = |cause| Error::file("read", path, &cause);
-    let mut bytes = Vec::new();
-    let mut size = 0;
+    read_rest(open(path)?, path, Vec::new())
+}
+
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new("-") {
-        std::io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-    } else {
-        let file = std::fs::File::open(path).map_err(failed)?;
-        size = file.metadata().map_err(failed)?.len();
-        if size <= limits::FILE_BYTES {
-            file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
-        }
+        return Ok(Box::new(std::io::stdin()));
     }
-    if size.max(bytes.len() as u64) > limits::FILE_BYTES {
+    Ok(Box::new(std::fs::File::open(path).map_err(|cause| Error::file("read", path, &cause))?))
+}
+
+/// A whole file, of which `bytes` have been read already.
+pub fn read_rest(file: impl Read, path: &Path, mut bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let mut rest = file.take(limits::FILE_BYTES + 1 - bytes.len() as u64);
+    rest.read_to_end(&mut bytes).map_err(|cause| Error::file("read", path, &cause))?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
         refuse!("{} is over the limit of 64 MiB", path.display(); "split it into smaller files");
     }
     Ok(bytes)
+}
+
+/// For what a program wrote, which may be cut anywhere. Also says whether any of it was not text.
+pub fn leniently(bytes: &[u8], given: Option<Named>) -> (Cow<'_, str>, bool) {
+    let (text, _, has_faults) = given.map_or(UTF_8, |named| named.0).decode(bytes);
+    (text, has_faults)
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

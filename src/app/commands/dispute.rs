@@ -1,5 +1,5 @@
 use crate::app::Plan;
-use crate::app::grammar::action_number;
+use crate::app::grammar::action_or_roll;
 use crate::engine::decide::Command;
 use crate::engine::event::Actor;
 use crate::error::Result;
@@ -7,9 +7,9 @@ use crate::text::clean_text;
 
 #[derive(clap::Args)]
 pub struct Remark {
-    /// The action in question
-    #[arg(value_name = "N", value_parser = action_number)]
-    action: u64,
+    /// The action in question, or an imported roll such as 12.3
+    #[arg(value_name = "N", value_parser = action_or_roll)]
+    action: (u64, Option<u32>),
     text: String,
     /// Who says so; a player at the live table need not say
     #[arg(long, short, value_name = "NAME")]

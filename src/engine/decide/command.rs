@@ -6,7 +6,7 @@ use crate::engine::dice::seeded::Thrown;
 use crate::engine::event::{
     Actor, Answer, Declared, FigureId, Mark, PlayerId, Verdict, is_default,
 };
-use crate::engine::event::{ChatImported, PageId, PageWritten, Rolled, RuleCommented};
+use crate::engine::event::{Action, ChatImported, PageId, PageWritten, Rolled, RuleCommented};
 use crate::engine::rules::{Move, sheet::Pair};
 use crate::error::{Error, Result};
 use crate::text::{Word, dates::Date};
@@ -197,6 +197,8 @@ pub enum Command {
     },
     Dispute {
         action: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        roll: Option<u32>,
         text: String,
         by: Actor,
     },
@@ -283,7 +285,10 @@ pub struct Import {
     pub nights: Vec<ImportedNight>,
     /// What a virtual tabletop's chat gave besides.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub chat: Option<(ChatImported, Vec<Rolled>)>,
+    pub chat: Option<ChatImported>,
+    /// Too many to declare as well as log. `Command::of` finds them again.
+    #[serde(skip)]
+    pub rolls: Vec<Rolled>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -301,6 +306,9 @@ pub struct ImportedNight {
     pub all_present: Option<u32>,
     #[serde(skip_serializing_if = "is_default")]
     pub marks: Vec<(PlayerId, Mark)>,
+    /// Those whom an earlier copy of the same chat took to be away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub came_after_all: Vec<PlayerId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -341,6 +349,15 @@ pub struct FightStart {
 }
 
 impl Command {
+    /// An action's command, with all that it takes to decide it again.
+    pub fn of(action: &Action) -> Result<Self> {
+        let mut command = Self::declared(&action.declared)?;
+        if let Self::Import(import) = &mut command {
+            import.rolls = action.rolls().map(|(_, rolled)| rolled.clone()).collect();
+        }
+        Ok(command)
+    }
+
     pub fn declared(declared: &Declared) -> Result<Self> {
         serde_json::from_str(declared.command.get()).map_err(|cause| {
             Error::new(format!("its declared command cannot be read: {cause}"))

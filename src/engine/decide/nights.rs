@@ -153,17 +153,23 @@ pub fn answer(draft: &mut Draft<'_>, player: PlayerId, date: Date, answer: Answe
 }
 
 pub fn import(draft: &mut Draft<'_>, import: &Import) -> Result<()> {
-    import.chat.iter().for_each(|(chat, _)| draft.emit(chat.clone()));
+    import.chat.iter().for_each(|chat| draft.emit(chat.clone()));
     for (player, left) in &import.players {
         people::add_player(draft, player)?;
         left.map(|on| people::leave(draft, player.player, on)).transpose()?;
     }
     import.nights.iter().try_for_each(|night| import_night(draft, night))?;
-    for rolled in import.chat.iter().flat_map(|(_, rolls)| rolls) {
-        if rolled.origin.is_none() || rolled.stream.is_some() || rolled.from.is_some() {
-            refuse!("an imported roll must say where it came from"; "import the chat log again");
+    let mut count = 0;
+    for rolled in &import.rolls {
+        let is_plain = rolled.stream.or(rolled.draw).or(rolled.from).is_none() && !rolled.was_typed;
+        match rolled.origin.as_ref().map(|origin| origin.roll) {
+            Some(roll) if is_plain && (count.max(1)..=count + 1).contains(&roll) => count = roll,
+            _ => refuse!("an imported roll must say where it came from"; "import the chat log again"),
         }
         draft.emit(rolled.clone());
+    }
+    if count != import.chat.as_ref().map_or(0, |chat| chat.rolls) {
+        refuse!("some of the imported rolls are missing"; "import the chat log again");
     }
     // A chat log that has nothing new leaves no trace.
     if matches!(&draft.events[..], [Event::ChatImported(chat)] if chat.accounts.is_empty()) {
@@ -215,6 +221,10 @@ fn merge_night(
         let known = draft.state.player(player)?;
         let conflict = match night.marks.get(&player) {
             None if known.is_member_on(date) => {
+                draft.emit(AttendanceMarked { date, player, mark, note: None });
+                continue;
+            }
+            Some(Mark::Away) if new.came_after_all.contains(&player) => {
                 draft.emit(AttendanceMarked { date, player, mark, note: None });
                 continue;
             }

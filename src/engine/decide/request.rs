@@ -38,7 +38,7 @@ impl Request {
             dice: GivenDice { carried, ..GivenDice::default() },
             anyway: action.declared.anyway.clone(),
             redoes: Some(action.number),
-            ..Command::declared(&action.declared)?.for_redoing().into()
+            ..Command::of(action)?.for_redoing().into()
         })
     }
 

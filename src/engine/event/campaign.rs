@@ -104,7 +104,14 @@ body! {
     Overridden { refusal: String, why: String }
 
     /// Someone challenged an action.
-    Disputed { action: u64, by: Actor, text: String }
+    Disputed {
+        action: u64,
+        /// Which of an import's rolls.
+        #[serde(default, skip_serializing_if = "is_default")]
+        roll: Option<u32>,
+        by: Actor,
+        text: String,
+    }
 
     /// Someone added to the discussion of a disputed action.
     Commented { action: u64, by: Actor, text: String }

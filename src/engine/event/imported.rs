@@ -46,10 +46,11 @@ body! {
         formula: Word,
         #[serde(default, skip_serializing_if = "is_default")]
         total: Option<serde_json::Number>,
-        /// The places in `faces`, from 0, of dice that were dropped or rerolled.
+        /// The places in `faces` or `values`, from 0, of dice that were dropped or rerolled.
         #[serde(default, skip_serializing_if = "is_default")]
         dropped: Vec<u32>,
-        /// Results that are no face of one die, such as compounded ones.
+        /// Results that are no face of one die, such as compounded ones. `faces` is then empty, and
+        /// `sides` is 0 if it is not known.
         #[serde(default, skip_serializing_if = "is_default")]
         values: Vec<i64>,
         /// Faces 1, 2 and 3 read -1, 0 and +1.

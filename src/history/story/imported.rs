@@ -1,13 +1,14 @@
 //! Sentences for rolls that were made in a virtual tabletop.
 
 use super::Cast;
-use crate::engine::event::{Event, Origin, Rolled};
+use crate::engine::event::{Action, Event, Origin, Rolled};
+use crate::error::{Error, Result};
 use crate::text::{comma_list, sentence};
 
 /// One roll, which is an event for each size of die in it.
 pub struct ImportedRoll<'a> {
     pub origin: &'a Origin,
-    dice: Vec<&'a Rolled>,
+    pub dice: Vec<&'a Rolled>,
 }
 
 pub fn imported_rolls(events: &[Event]) -> impl Iterator<Item = ImportedRoll<'_>> {
@@ -43,18 +44,27 @@ impl ImportedRoll<'_> {
     pub fn working(&self) -> String {
         let dice = self.dice.iter().filter_map(|rolled| {
             let origin = rolled.origin.as_deref()?;
-            let faces = rolled.faces.iter().zip(0..).map(|(&face, at)| {
-                let face = i64::from(face) - if origin.fudge { 2 } else { 0 };
-                if origin.dropped.contains(&at) { format!("({face})") } else { face.to_string() }
+            let faces = rolled.faces.iter().map(|&face| i64::from(face) - if origin.fudge { 2 } else { 0 });
+            let shown = faces.chain(origin.values.iter().copied()).zip(0..).map(|(face, at)| {
+                if origin.dropped.binary_search(&at).is_ok() { format!("({face})") } else { face.to_string() }
             });
-            let sides = if origin.fudge { "F".into() } else { rolled.sides.to_string() };
-            Some(format!(
-                "d{sides}: {}. ",
-                comma_list(faces.chain(origin.values.iter().map(i64::to_string)))
-            ))
+            let sides = match rolled.sides {
+                _ if origin.fudge => "F".into(),
+                0 => "?".into(),
+                sides => sides.to_string(),
+            };
+            Some(format!("d{sides}: {}. ", comma_list(shown)))
         });
         let Origin { tabletop, at, .. } = self.origin;
         let when = at.get(..16).unwrap_or(at).replace('T', " at ");
         format!("{}In {tabletop}, on {when}.", dice.collect::<String>())
     }
+}
+
+/// Roll 3 of import 12, which the pages call #12.3.
+pub fn imported_roll(action: &Action, roll: u32) -> Result<ImportedRoll<'_>> {
+    imported_rolls(&action.events).find(|own| own.origin.roll == roll).ok_or_else(|| {
+        Error::new(format!("action #{} has no imported roll {roll}", action.number))
+            .hint("give the number that the night's page shows")
+    })
 }

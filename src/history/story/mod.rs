@@ -10,7 +10,7 @@ mod writing;
 
 pub use cast::{Cast, condition_words};
 pub use corrections::reconsidered;
-pub use imported::imported_rolls;
+pub use imported::{imported_roll, imported_rolls};
 
 use super::Step;
 use crate::engine::event::{Event, Sum};

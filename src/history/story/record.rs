@@ -256,7 +256,8 @@ impl Narrator<'_> {
                 self.mark(&format!("allowed anyway, though {}: {}", e.refusal, e.why))
             }
             Event::Disputed(e) => {
-                self.say(format!("{} disputes #{}: {}", cast.person(e.by), e.action, e.text))
+                let roll = e.roll.map(|roll| format!(".{roll}")).unwrap_or_default();
+                self.say(format!("{} disputes #{}{roll}: {}", cast.person(e.by), e.action, e.text))
             }
             Event::Commented(e) => {
                 self.say(format!("{} comments on #{}: {}", cast.person(e.by), e.action, e.text))

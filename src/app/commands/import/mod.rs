@@ -1,22 +1,24 @@
+mod chat;
 mod report;
 
 use crate::app::writer::Logged;
 use crate::app::{Call, Plan, Role};
 use crate::engine::decide::{self, Command};
 use crate::error::{Error, Result};
-use crate::import::{self, Doubt, Doubtful, Options};
+use crate::import::{self, chat::Source, Doubt, Doubtful, Options};
 use crate::text::dates::{Order, YEARS};
 use crate::text::decode::Named;
 use std::path::PathBuf;
 
-/// Read nights and attendance from a list or a spreadsheet
+/// Read nights and attendance from a list or a spreadsheet, or dice too from Foundry or Roll20
 ///
-/// Takes a wiki, Markdown or plain list or table, CSV, TSV or xlsx. It is one action, adds only what the
-/// log does not know yet, and reports each line that it could not read.
+/// Takes a wiki, Markdown or plain list or table, CSV, TSV or xlsx, a Foundry world's folder or its
+/// messages, or a saved page of Roll20's chat archive. It is one action, adds only what the log does
+/// not know yet, and reports what it could not read.
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook import nights.wiki --year 2014")]
 pub struct Import {
-    /// The file, or - for standard input
+    /// The file or folder, or - for standard input
     file: PathBuf,
     /// The year of the first night, where dates have none
     #[arg(long, value_parser = clap::value_parser!(i32).range(i64::from(*YEARS.start())..=i64::from(*YEARS.end())))]
@@ -56,11 +58,12 @@ pub struct Import {
 impl Import {
     pub fn plan(self) -> Result<Plan> {
         let options = self.options()?;
-        Plan::read(self.file, move |name, bytes| {
-            Plan::run(move |call| {
-                until_settled(call, options, self.dry_run, &|call, options| {
-                    attendance(call, &name, &bytes, options, self.dry_run)
-                })
+        Plan::run(move |call| {
+            let (name, dry_run) = (self.file.display().to_string(), self.dry_run);
+            let source = import::chat::open(&mut chat::Files(call.reply.host), &self.file, options.encoding)?;
+            until_settled(call, options, dry_run, &|call, options| match &source {
+                Source::Chat(chat) => chat::import(call, chat, options, dry_run),
+                Source::Other(bytes) => attendance(call, &name, bytes, options, dry_run),
             })
         })
     }
