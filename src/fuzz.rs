@@ -9,9 +9,10 @@ use crate::engine::event::{CampaignStarted, PlayerAdded, PlayerId};
 use crate::engine::rules::{self, Circumstances};
 use crate::engine::state::State;
 use crate::history::Past;
-use crate::import::{self, Options};
+use crate::import::{self, Options, chat};
 use crate::store::{Log, Tip};
 use crate::text::{dates, decode, words};
+use std::path::Path;
 
 fn state(game: &str) -> State {
     let mut state = State::default();
@@ -56,6 +57,51 @@ pub fn nights(bytes: &[u8]) {
     }
 }
 
+/// One file, or a LevelDB folder whose files are the parts of the bytes.
+struct Upload<'a>(&'a [u8]);
+
+const LEVELDB: [&str; 4] = ["CURRENT", "MANIFEST-000002", "000005.ldb", "000004.log"];
+
+impl chat::Files for Upload<'_> {
+    fn list(&mut self, folder: &Path) -> Option<Vec<String>> {
+        (folder == Path::new("messages")).then(|| LEVELDB.map(String::from).into())
+    }
+
+    fn open(&mut self, path: &Path) -> crate::error::Result<Box<dyn std::io::Read>> {
+        let mut bytes = self.0;
+        if let Some(place) = LEVELDB.iter().position(|name| path.ends_with(name)) {
+            let cut = |bytes: &[u8]| memchr::memmem::find(bytes, b"<>").unwrap_or(bytes.len());
+            (0..place).for_each(|_| bytes = bytes.get(cut(bytes) + 2..).unwrap_or_default());
+            bytes = &bytes[..cut(bytes)];
+        }
+        Ok(Box::new(std::io::Cursor::new(bytes.to_vec())))
+    }
+}
+
+fn read_chat(bytes: &[u8], path: &str) {
+    let (state, log) = (state("generic"), Log::in_memory());
+    if let Ok(chat::Source::Chat(read)) = chat::open(&mut Upload(bytes), Path::new(path), None)
+        && let Ok(reading) =
+            chat::into_history(&read, &state, &Options::default(), &Default::default())
+    {
+        let (mut dice, past) = (hand(), Past { log: &log, tip: Tip::default() });
+        let _ = decide::decide(
+            &state,
+            &Command::Import(reading.import),
+            Circumstances::new(&mut dice, &past),
+        );
+    }
+}
+
+/// Foundry's lines of JSON, or a page from Roll20.
+pub fn chat(bytes: &[u8]) {
+    read_chat(bytes, "file");
+}
+
+pub fn leveldb(bytes: &[u8]) {
+    read_chat(bytes, "messages");
+}
+
 pub fn sheets(bytes: &[u8]) {
     for (text, rules) in
         decode::decode(bytes).iter().flat_map(|text| rules::ALL.map(|rules| (text, rules)))
@@ -84,7 +130,9 @@ pub fn restore(bytes: &[u8]) {
 #[test]
 fn inputs_that_fuzzing_found_or_started_from() {
     type Target = fn(&[u8]);
-    let targets: [(&str, Target); 6] = [
+    let targets: [(&str, Target); 8] = [
+        ("chat", chat),
+        ("leveldb", leveldb),
         ("dice", dice),
         ("script_lines", script_lines),
         ("date", date),

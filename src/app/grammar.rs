@@ -246,6 +246,11 @@ pub fn action_or_roll(typed: &str) -> Result<(u64, Option<u32>)> {
     }
 }
 
+/// The rolls of an import share its discussion.
+pub fn discussed_action(typed: &str) -> Result<u64> {
+    action_or_roll(typed).map(|(action, _)| action)
+}
+
 /// Takes `--NAME VALUE` out of an inner command's words, where it belongs to the outer one.
 pub fn take_flag(words: &mut Vec<String>, name: &str) -> Result<Vec<String>> {
     let mut values = Vec::new();

@@ -50,7 +50,7 @@ impl AmendCheck {
             self.amend =
                 (action.number, action.declared.revision, self.awaited.front().map_or(0, |&n| n));
         }
-        for (_, rolled) in action.rolls() {
+        for (_, rolled) in action.rolls().filter(|(_, rolled)| rolled.origin.is_none()) {
             if let Err(fault) = check_carried(rolled, &mut carried) {
                 report.find(Check::Dice, action.number, fault);
             }
@@ -64,7 +64,7 @@ impl AmendCheck {
         original: &Action,
         report: &mut Report,
     ) -> Carried {
-        let command = |action: &Action| Command::declared(&action.declared).ok();
+        let command = |action: &Action| Command::of(action).ok();
         let is_the_same = command(original).map(Command::for_redoing) == command(action);
         if original.number != self.amend.2 && !is_the_same {
             report.find(

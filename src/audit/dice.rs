@@ -35,6 +35,8 @@ pub struct DiceCheck<'a> {
     next_stream: u64,
     /// Within an action that is stirred: its nonce, and its next draw.
     stir: Option<(Nonce, u64)>,
+    /// The latest imported roll, which may go on in the next event.
+    imported: Option<(u64, u32)>,
 }
 
 impl<'a> DiceCheck<'a> {
@@ -64,6 +66,7 @@ impl<'a> DiceCheck<'a> {
             is_salted,
             next_stream,
             stir,
+            imported: None,
         }
     }
 
@@ -166,6 +169,14 @@ impl<'a> DiceCheck<'a> {
     ) -> Result<(), String> {
         let rolls = &mut report.rolls;
         match (rolled.stream, rolled.draw, &mut self.stir) {
+            (None, None, _) if rolled.origin.is_some() => {
+                // The rules check sees that it belongs to an import. A compounded die has no face.
+                let is_new = rolled.origin.as_ref().is_some_and(|origin| {
+                    self.imported.replace((action, origin.roll)) != Some((action, origin.roll))
+                });
+                rolls.imported += u64::from(is_new);
+                return if rolled.faces.is_empty() { Ok(()) } else { check_faces(rolled, None) };
+            }
             (None, None, _) => {
                 *(if rolled.is_typed() { &mut rolls.typed } else { &mut rolls.carried }) += 1;
                 return check_faces(rolled, None);

@@ -29,6 +29,7 @@ notices! {
     dropped: "Left out by an amend",
     refused_rolls: "Dice spent on a refusal",
     typed_dice: "Real dice, typed in",
+    imported: "Imported rolls",
     dice_not_recorded: "Blows from notes, with no dice",
     overrides: "Overrides with --anyway",
     adjustments: "Adjustments by hand",
@@ -63,6 +64,7 @@ impl Notices {
                 Event::Resolved(e) if e.remarks.iter().any(|remark| remark == Noted::REMARK) => {
                     &mut self.dice_not_recorded
                 }
+                Event::ChatImported(e) if e.rolls > 0 => &mut self.imported,
                 Event::Refused(_) => &mut self.refused_rolls,
                 Event::Overridden(_) => &mut self.overrides,
                 Event::Adjusted(_) => &mut self.adjustments,

@@ -43,6 +43,8 @@ pub struct Rolls {
     pub uncheckable: u64,
     pub typed: u64,
     pub carried: u64,
+    /// From a virtual tabletop.
+    pub imported: u64,
     /// Of the seeded rolls, those that a player's nonce stirred, and all the others.
     pub stirred: u64,
     pub foreseeable: u64,
@@ -118,7 +120,8 @@ impl Report {
                 "The chain is whole, but from action #{action} on nothing else could be checked."
             );
         }
-        let unchecked = self.rolls.sealed + self.rolls.uncheckable + self.rolls.typed;
+        let unchecked =
+            self.rolls.sealed + self.rolls.uncheckable + self.rolls.typed + self.rolls.imported;
         let but = match unchecked {
             0 => String::new(),
             rolls => format!(", but could not check {}", count(rolls, "roll")),
@@ -166,6 +169,10 @@ impl Report {
             (self.rolls.sealed, "not checked, as the key is still sealed"),
             (self.rolls.uncheckable, "not checked, as the key was abandoned"),
             (self.rolls.typed, "typed in from real dice, which nobody can check"),
+            (
+                self.rolls.imported,
+                "imported from a virtual tabletop, which the audit cannot vouch for",
+            ),
             (self.rolls.carried, "carried over unchanged"),
         ];
         let parts = kinds

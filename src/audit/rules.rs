@@ -57,8 +57,7 @@ impl RulesCheck {
         state: &State,
         earlier: Earlier<'_>,
     ) -> Result<State, String> {
-        let command =
-            Command::of(action).map_err(|error| error.message().to_owned());
+        let command = Command::of(action).map_err(|error| error.message().to_owned());
         self.check_revision(action.declared.revision)?;
         let command = command?;
         check_declaration(action, &command, state)?;

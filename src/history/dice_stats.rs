@@ -1,7 +1,7 @@
 //! Whether anyone's dice have fallen oddly.
 
 use crate::engine::event::{Event, PlayerId, Rolled, secret};
-use crate::text::count;
+use crate::text::{Word, count};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -11,19 +11,60 @@ const LEAST_EXPECTED: f64 = 5.0;
 /// The chance that fair dice get any of a report's histograms called unusual.
 const FALSE_ALARM: f64 = 0.01;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Die {
-    /// With none, the GM.
-    pub player: Option<PlayerId>,
+    pub owner: Owner,
     pub sides: u32,
-    pub typed: bool,
+    pub source: Source,
+    /// Its three faces read -1, 0 and +1.
+    pub fudge: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Player(PlayerId),
+    Gm,
+    /// Someone in an imported chat who is not on the roster.
+    Guest(Word),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Source {
+    Seeded,
+    Typed,
+    Imported,
+}
+
+impl Die {
+    pub fn of(rolled: &Rolled) -> Self {
+        let origin = rolled.origin.as_deref();
+        let guest = origin.and_then(|origin| origin.guest.clone()).map(Owner::Guest);
+        let source = match origin {
+            Some(_) => Source::Imported,
+            None if rolled.is_typed() => Source::Typed,
+            None => Source::Seeded,
+        };
+        let owner = rolled.by.player.map(Owner::Player).or(guest).unwrap_or(Owner::Gm);
+        Self {
+            owner,
+            sides: rolled.sides,
+            source,
+            fudge: origin.is_some_and(|origin| origin.fudge),
+        }
+    }
+
+    /// What to add to a face to get what the die shows.
+    fn shift(&self) -> i64 {
+        if self.fudge { -2 } else { 0 }
+    }
 }
 
 #[derive(Default)]
 pub struct Counts(BTreeMap<Die, (Vec<u64>, u128)>);
 
 pub struct Bar {
-    pub faces: RangeInclusive<u32>,
+    pub faces: RangeInclusive<i64>,
     pub seen: u64,
     pub expected: f64,
 }
@@ -60,8 +101,8 @@ impl Counts {
     /// Undone rolls count, as they were rolled. Carried ones were counted the first time.
     pub fn add(&mut self, rolled: &Rolled) {
         let sides = rolled.sides;
-        if rolled.from.is_none() && sides > 1 {
-            let die = Die { player: rolled.by.player, sides, typed: rolled.is_typed() };
+        if rolled.from.is_none() && sides > 1 && !rolled.faces.is_empty() {
+            let die = Die::of(rolled);
             let (seen, sum) =
                 self.0.entry(die).or_insert_with(|| (vec![0; bars(sides) as usize], 0));
             for &face in rolled.faces.iter().filter(|face| (1..=sides).contains(face)) {
@@ -73,22 +114,22 @@ impl Counts {
 
     pub fn histograms(&self) -> Vec<Histogram> {
         let mut all: Vec<Histogram> =
-            self.0.iter().map(|(die, (seen, sum))| histogram(*die, seen, *sum)).collect();
+            self.0.iter().map(|(die, (seen, sum))| histogram(die.clone(), seen, *sum)).collect();
         // The more histograms there are, the likelier that one looks odd by chance.
         let judged = all.iter().filter(|histogram| histogram.p_value.is_some()).count() as f64;
         for histogram in &mut all {
             histogram.unusual = histogram.p_value.is_some_and(|p| p * judged < FALSE_ALARM);
         }
-        all.sort_by_key(|histogram| histogram.die.player.is_none());
+
         all
     }
 }
 
 fn histogram(die: Die, seen: &[u64], sum: u128) -> Histogram {
     let (rolls, sides) = (seen.iter().sum::<u64>(), u64::from(die.sides));
-    let edge = |bar: u64| (bar * sides).div_ceil(bars(die.sides)) as u32;
+    let edge = |bar: u64| (bar * sides).div_ceil(bars(die.sides)) as i64 + die.shift();
     let bar = |(bar, &seen): (u64, &u64)| {
-        let share = f64::from(edge(bar + 1) - edge(bar)) / sides as f64;
+        let share = (edge(bar + 1) - edge(bar)) as f64 / sides as f64;
         Bar { faces: edge(bar) + 1..=edge(bar + 1), seen, expected: rolls as f64 * share }
     };
     let bars: Vec<Bar> = (0..).zip(seen).map(bar).collect();
@@ -99,7 +140,8 @@ fn histogram(die: Die, seen: &[u64], sum: u128) -> Histogram {
         .ok()
         .filter(|_| enough)
         .map(|test| test.sf(strayed));
-    Histogram { die, rolls, mean: sum as f64 / rolls.max(1) as f64, bars, p_value, unusual: false }
+    let mean = sum as f64 / rolls.max(1) as f64 + die.shift() as f64;
+    Histogram { die, rolls, mean, bars, p_value, unusual: false }
 }
 
 impl Bar {
@@ -110,8 +152,12 @@ impl Bar {
 }
 
 impl Histogram {
-    pub fn owner<'a>(&self, cast: &super::story::Cast<'a>) -> &'a str {
-        self.die.player.map_or(cast.gm(), |id| cast.player(id))
+    pub fn owner<'a>(&'a self, cast: &super::story::Cast<'a>) -> &'a str {
+        match &self.die.owner {
+            Owner::Player(id) => cast.player(*id),
+            Owner::Gm => cast.gm(),
+            Owner::Guest(name) => name,
+        }
     }
 
     /// The most that any bar has, or expects.
@@ -121,8 +167,10 @@ impl Histogram {
 
     /// "d6, seeded: 40 rolls, averaging 3.4 (fair dice: 3.5)".
     pub fn caption(&self) -> String {
-        let (sides, source) = (self.die.sides, if self.die.typed { "typed in" } else { "seeded" });
-        let fair = (f64::from(sides) + 1.0) / 2.0;
+        let Die { sides, source, fudge, .. } = self.die;
+        let source = if source == Source::Typed { "typed in" } else { source.into() };
+        let fair = (f64::from(sides) + 1.0) / 2.0 + self.die.shift() as f64;
+        let sides = if fudge { "F".into() } else { sides.to_string() };
         format!(
             "d{sides}, {source}: {}, averaging {:.1} (fair dice: {fair:.1})",
             count(self.rolls, "roll"),

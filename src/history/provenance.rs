@@ -20,6 +20,7 @@ impl std::fmt::Display for Number {
 
 pub enum Source {
     Typed,
+    Imported,
     Carried {
         action: u64,
     },
@@ -48,6 +49,7 @@ pub fn source(past: &Past<'_>, step: &Step, seq: u64, rolled: &Rolled) -> Result
         (None, Some(from)) => {
             return Ok(Source::Carried { action: past.log.row(from)?.map_or(0, |row| row.action) });
         }
+        (None, None) if rolled.origin.is_some() => return Ok(Source::Imported),
         (None, None) => return Ok(Source::Typed),
     };
     let next = |kind| past.of_kind_in(kind, seq..=past.tip.seq).next().transpose();
@@ -106,6 +108,9 @@ fn last_seeded(past: &Past<'_>, after: u64, mut through: u64) -> Result<Option<(
         match super::reader::parse_row(&row)? {
             Event::Rolled(rolled) if rolled.stream.is_some() => {
                 return Ok(Some((row.action, rolled)));
+            }
+            Event::Rolled(rolled) if rolled.origin.is_some() => {
+                through = past.after(row.action.saturating_sub(1))?.tip.seq.min(row.seq - 1)
             }
             _ => through = row.seq - 1,
         }

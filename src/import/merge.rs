@@ -42,7 +42,7 @@ pub fn merge(
         nights.push(night);
     }
     record.notices.append(&mut roster.notices);
-    Ok(Import { players: roster.into_added(), nights, chat: None })
+    Ok(Import { players: roster.into_added(), nights, ..Import::default() })
 }
 
 fn night(
@@ -99,5 +99,6 @@ fn night(
         text: text::clean_optional(text)?,
         all_present: said.all_present,
         marks: marks.into_iter().collect(),
+        came_after_all: Vec::new(),
     })
 }

@@ -18,7 +18,7 @@ use crate::engine::state::{History, State};
 use crate::error::{Result, refuse};
 use crate::history::Step;
 use crate::history::disputes::Thread;
-use crate::history::story::Cast;
+use crate::history::story::{Cast, Told, imported_roll};
 use crate::text::capitalised;
 use crate::text::words::{command_words, quoted};
 use askama::Template;
@@ -170,6 +170,8 @@ pub fn standing(sight: &Sight<'_>, number: u64, role: Role, today: &State) -> Re
 #[template(path = "table/action.html")]
 struct ActionDialog<'a> {
     card: Card,
+    /// "12", or "12.3" for one roll of an import.
+    label: String,
     /// Its sentences in full, and then each line of its working.
     story: String,
     working: Vec<String>,
@@ -182,7 +184,7 @@ struct ActionDialog<'a> {
     is_secret: bool,
 }
 
-pub async fn action(visit: &Visit, number: u64) -> Answer {
+pub async fn action(visit: &Visit, number: u64, roll: Option<u64>) -> Answer {
     let (asker, threads) = (asker(visit), visit.now.threads.clone());
     let work = move |app: &mut App| {
         let look = app.look(asker.role)?;
@@ -190,9 +192,19 @@ pub async fn action(visit: &Visit, number: u64) -> Answer {
         // A remark stands with the action that it is about.
         let about = look.past.action(number)?.events.iter().find_map(|event| event.subject());
         let (step, card) = standing(&sight, about.unwrap_or(number), asker.role, &state)?;
-        let told = sight.see(&step, asker.role).tell(&state);
+        let mut told = sight.see(&step, asker.role).tell(&state);
+        let mut label = card.number.to_string();
+        if let Some(roll) = roll.and_then(|roll| roll.try_into().ok()) {
+            let found = imported_roll(&step.action, roll)?;
+            told = Told {
+                story: vec![found.sentence(&Cast::of(&state))],
+                working: vec![found.working()],
+                ..Told::default()
+            };
+            label = format!("{label}.{roll}");
+        }
         let is_secret = step.action.has("concealed") && !look.past.is_revealed(card.number)?;
-        let line = format!("explain {}", card.number);
+        let line = format!("explain {label}");
         let explained =
             api::submit(app, &asker, &line, crate::app::Form { words: true, json: false });
         let dialog = ActionDialog {
@@ -205,8 +217,9 @@ pub async fn action(visit: &Visit, number: u64) -> Answer {
             is_play: Command::declared(&step.action.declared).is_ok_and(|own| own.is_play()),
             is_secret,
             card,
+            label,
         };
-        Ok((format!("Action #{}", dialog.card.number), render(&dialog)?))
+        Ok((format!("Action #{}", dialog.label), render(&dialog)?))
     };
     let (title, html) = visit.glance(work).await?;
     dialog(&title, html)

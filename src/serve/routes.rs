@@ -125,7 +125,9 @@ async fn route(visit: &Visit, request: Request) -> Answer {
         ["api", "stream"] => stream::open(visit, &parts.headers, &query),
         ["page", "form"] => dialogs::form(visit, &query).await,
         ["page", "moves"] => dialogs::moves(visit).await,
-        ["page", "action", number] => dialogs::action(visit, whole_number(number)?).await,
+        ["page", "action", number] => {
+            dialogs::action(visit, whole_number(number)?, query.number("roll")?).await
+        }
         ["page", "figure", id] => dialogs::figure(visit, whole_number(id)?),
         ["page", "complete"] => dialogs::complete(visit, &query).await,
         [""] => screens::table(visit),

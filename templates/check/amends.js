@@ -84,6 +84,7 @@ class Amends {
   roll(row) {
     /** @type {Roll} */
     const roll = row.body;
+    if (roll.origin && roll.from === undefined && !isSeeded(roll)) return;
     const version = this.versions.get(row.action) ?? { rolls: [] };
     this.versions.set(row.action, version);
     version.rolls.push({ seq: row.seq, roll });

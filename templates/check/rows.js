@@ -19,6 +19,7 @@
  * @property {number} [draw]
  * @property {number} [from]
  * @property {boolean} [was_typed]
+ * @property {object} [origin]
  */
 
 /** Characters in one line. */

@@ -20,7 +20,9 @@ const listed = (faces) => faces.slice(0, 12).join(", ");
  * @param {Roll} roll
  * @param {Uint8Array} [key]
  */
-const wrongFaces = ({ sides, faces, purpose, stream, draw }, key) => {
+const wrongFaces = ({ sides, faces, purpose, stream, draw, origin }, key) => {
+  // An imported die may have a value that is no face, such as a compounded one.
+  if (origin && faces.length === 0 && (stream ?? draw) === undefined) return undefined;
   if (faces.length === 0 || faces.some((face) => face < 1 || face > sides)) {
     return `a d${sides} cannot show ${listed(faces) || "nothing"}`;
   }

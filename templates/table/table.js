@@ -130,4 +130,4 @@ else prepare(document.querySelector("form"));
 const asked = new URLSearchParams(location.search);
 if (asked.has("write") || asked.has("action")) history.replaceState(null, "", "/");
 if (asked.has("write")) openForm({ line: `write ${JSON.stringify(asked.get("write"))}` });
-if (asked.has("action")) open(`action/${Number(asked.get("action"))}`);
+if (asked.has("action")) open(`action/${Number(asked.get("action"))}${asked.has("roll") ? `?roll=${Number(asked.get("roll"))}` : ""}`);

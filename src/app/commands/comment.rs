@@ -1,5 +1,5 @@
 use crate::app::Plan;
-use crate::app::grammar::action_number;
+use crate::app::grammar::discussed_action;
 use crate::app::scope::Look;
 use crate::engine::decide::Command;
 use crate::engine::event::RuleCommented;
@@ -47,7 +47,7 @@ fn find_rule(look: &Look<'_>, typed: &str) -> Result<(Word, bool)> {
 impl Comment {
     pub fn plan(self) -> Result<Plan> {
         let text = clean_text(&self.text)?;
-        if let Ok(action) = action_number(&self.action) {
+        if let Ok(action) = discussed_action(&self.action) {
             return Plan::act(move |scope| {
                 scope.standing(action)?;
                 Ok(Command::Comment { action, text, by: scope.signed_by(self.by.as_deref())? })

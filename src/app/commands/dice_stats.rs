@@ -1,7 +1,7 @@
 use crate::app::Plan;
 use crate::app::scope::Look;
 use crate::app::{View, words::Words};
-use crate::engine::event::{Event, secret};
+use crate::engine::event::{Event, Rolled, secret};
 use crate::error::Result;
 use crate::history::dice_stats::{Bar, Counts, Histogram};
 use crate::history::story::Cast;
@@ -28,19 +28,43 @@ impl DiceStats {
         let (past, cast) = (&scope.past, Cast::of(&scope.state));
         let by = self.by.map(|name| scope.state.find_actor(&name)).transpose()?;
         let mut counts = Counts::default();
+        let is_theirs = |rolled: &Rolled| {
+            by.is_none_or(|by| {
+                by.covers(rolled.by)
+                    && rolled.origin.as_ref().is_none_or(|origin| origin.guest.is_none())
+            })
+        };
+        let night = self.night.as_deref().map(|night| scope.night(night)).transpose()?;
         let mut count = |event: &Event| match event {
-            Event::Rolled(rolled) if by.is_none_or(|by| by.covers(rolled.by)) => counts.add(rolled),
+            // Imported dice belong to the night when they fell, and not to that of the import.
+            Event::Rolled(Rolled { origin: Some(origin), .. })
+                if night.is_some() && origin.night != night => {}
+            Event::Rolled(rolled) if is_theirs(rolled) => counts.add(rolled),
             _ => {}
         };
-        let spans = self.night.map_or(Ok(vec![1..=past.tip.action]), |night| {
-            scope.night_spans(&night).map(|(_, spans)| spans)
-        })?;
+        let is_imported = |date| scope.past.night_spans(date).is_ok_and(|spans| spans.is_empty());
+        let imports: Vec<u64> =
+            past.standing_of_kinds(&["chat_imported"])?.iter().map(|(row, _)| row.action).collect();
+        let mut spans = match self.night {
+            None => vec![1..=past.tip.action],
+            Some(_) if !imports.is_empty() && night.is_some_and(is_imported) => Vec::new(),
+            Some(night) => scope.night_spans(&night)?.1,
+        };
+        let elsewhere =
+            imports.iter().filter(|import| !spans.iter().any(|span| span.contains(import)));
+        spans.extend(elsewhere.map(|&import| import..=import).collect::<Vec<_>>());
         for span in &spans {
             for found in past.of_kind_in(
                 "rolled",
                 past.after(span.start() - 1)?.tip.seq..=past.after(*span.end())?.tip.seq,
             ) {
-                count(&found?.1);
+                let (row, event) = found?;
+                // What an undone import held may have been imported again.
+                if !matches!(&event, Event::Rolled(rolled) if rolled.origin.is_some())
+                    || imports.binary_search(&row.action).is_ok()
+                {
+                    count(&event);
+                }
             }
         }
         for found in past.of_kind_in("revealed", 0..=past.tip.seq) {
@@ -57,7 +81,8 @@ impl DiceStats {
         let die = |histogram: Histogram| DieView {
             by: histogram.owner(&cast).into(),
             sides: histogram.die.sides,
-            source: if histogram.die.typed { "typed" } else { "seeded" },
+            source: histogram.die.source.into(),
+            fudge: histogram.die.fudge,
             bars: histogram.bars.iter().map(bar).collect(),
             verdict: histogram.verdict(),
             histogram,
@@ -76,6 +101,8 @@ struct DieView {
     by: String,
     sides: u32,
     source: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fudge: bool,
     bars: Vec<BarView>,
     verdict: String,
     #[serde(flatten)]

@@ -1,4 +1,4 @@
-use crate::app::grammar::{action_number, one_of};
+use crate::app::grammar::{discussed_action, one_of};
 use crate::app::views::{action, table};
 use crate::app::{Call, Plan, Role, other_version};
 use crate::engine::decide::{Command, Instead};
@@ -17,7 +17,7 @@ use crate::text::{clean_text, words::command_words};
     after_help = "Example: rollbook ruling 12 overturned \"The die was a 2.\" --instead \"--dice 2\""
 )]
 pub struct Ruling {
-    #[arg(value_name = "N", value_parser = action_number)]
+    #[arg(value_name = "N", value_parser = discussed_action)]
     action: u64,
     #[arg(value_parser = one_of::<Verdict>())]
     verdict: Verdict,

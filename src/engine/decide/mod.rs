@@ -2,6 +2,7 @@
 
 mod command;
 mod fights;
+mod kinds;
 mod nights;
 mod people;
 mod play;
@@ -102,7 +103,9 @@ pub fn decide(
         Command::Redo {} => record::redo(d),
         Command::Amend { at } => record::amend(d, *at),
         Command::Reveal { action } => require_concealed(d.circumstances.history, *action),
-        Command::Dispute { action, roll, text, by } => record::dispute(d, (*action, *roll), text, *by),
+        Command::Dispute { action, roll, text, by } => {
+            record::dispute(d, (*action, *roll), text, *by)
+        }
         Command::Comment { action, text, by } => record::comment(d, *action, text, *by),
         Command::Ruling { action, verdict, text, instead } => {
             ruling::rule(d, *action, *verdict, text, instead.as_deref())

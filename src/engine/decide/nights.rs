@@ -164,7 +164,9 @@ pub fn import(draft: &mut Draft<'_>, import: &Import) -> Result<()> {
         let is_plain = rolled.stream.or(rolled.draw).or(rolled.from).is_none() && !rolled.was_typed;
         match rolled.origin.as_ref().map(|origin| origin.roll) {
             Some(roll) if is_plain && (count.max(1)..=count + 1).contains(&roll) => count = roll,
-            _ => refuse!("an imported roll must say where it came from"; "import the chat log again"),
+            _ => {
+                refuse!("an imported roll must say where it came from"; "import the chat log again")
+            }
         }
         draft.emit(rolled.clone());
     }

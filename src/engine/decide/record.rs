@@ -127,7 +127,12 @@ pub(super) fn subject(draft: &Draft<'_>, number: u64) -> Result<u64> {
     Ok(facts(draft, number)?.about.unwrap_or(number))
 }
 
-pub fn dispute(draft: &mut Draft<'_>, (number, roll): (u64, Option<u32>), text: &str, by: Actor) -> Result<()> {
+pub fn dispute(
+    draft: &mut Draft<'_>,
+    (number, roll): (u64, Option<u32>),
+    text: &str,
+    by: Actor,
+) -> Result<()> {
     draft.emit(Disputed { action: subject(draft, number)?, roll, by, text: text.into() });
     Ok(())
 }

@@ -21,8 +21,13 @@ impl Carried {
     }
 
     /// A ruling's dice belong to the actions that it reconsidered, and are found through those.
+    /// An import's were never drawn here.
     pub fn from_action(action: &Action) -> Self {
-        if action.has("retried") { Self::default() } else { Self::of(action.rolls()) }
+        if action.has("retried") || action.has("chat_imported") {
+            Self::default()
+        } else {
+            Self::of(action.rolls())
+        }
     }
 
     /// An action's dice, then any more that its earlier versions had. Those are given newest first.

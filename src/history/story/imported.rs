@@ -44,9 +44,14 @@ impl ImportedRoll<'_> {
     pub fn working(&self) -> String {
         let dice = self.dice.iter().filter_map(|rolled| {
             let origin = rolled.origin.as_deref()?;
-            let faces = rolled.faces.iter().map(|&face| i64::from(face) - if origin.fudge { 2 } else { 0 });
+            let faces =
+                rolled.faces.iter().map(|&face| i64::from(face) - if origin.fudge { 2 } else { 0 });
             let shown = faces.chain(origin.values.iter().copied()).zip(0..).map(|(face, at)| {
-                if origin.dropped.binary_search(&at).is_ok() { format!("({face})") } else { face.to_string() }
+                if origin.dropped.binary_search(&at).is_ok() {
+                    format!("({face})")
+                } else {
+                    face.to_string()
+                }
             });
             let sides = match rolled.sides {
                 _ if origin.fudge => "F".into(),

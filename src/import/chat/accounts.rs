@@ -38,13 +38,18 @@ pub fn all(chat: &Chat) -> Doubtful<Vec<Account>> {
     for (message, id) in chat.messages.iter().filter_map(|own| Some((own, own.account.as_ref()?))) {
         let (account, speakers) = found.entry(id).or_default();
         (account.messages, account.is_gm) = (account.messages + 1, account.is_gm || message.as_gm);
-        if let Some(speaker) = message.speaker.as_ref().filter(|_| !message.is_hidden || message.as_themselves) {
+        if let Some(speaker) =
+            message.speaker.as_ref().filter(|_| !message.is_hidden || message.as_themselves)
+        {
             let (as_themselves, all) = speakers.entry(speaker).or_default();
-            (*as_themselves, *all) = (*as_themselves + usize::from(message.as_themselves), *all + 1);
+            (*as_themselves, *all) =
+                (*as_themselves + usize::from(message.as_themselves), *all + 1);
         }
     }
     if found.len() > limits::ENTRIES {
-        return Err(Error::new("that is over the limit of 1,000 accounts").hint("import one group's chat at a time").into());
+        return Err(Error::new("that is over the limit of 1,000 accounts")
+            .hint("import one group's chat at a time")
+            .into());
     }
     let named = found.into_iter().map(|(id, (account, speakers))| {
         let mut speakers: Vec<_> = speakers.into_iter().collect();
@@ -52,7 +57,8 @@ pub fn all(chat: &Chat) -> Doubtful<Vec<Account>> {
         let speakers: Vec<Word> = speakers.into_iter().map(|(name, _)| name.clone()).collect();
         let (user, id) = (chat.users.get(id), id.clone());
         let own = user.and_then(|user| user.name.clone());
-        let name = own.clone().or(speakers.first().cloned()).unwrap_or_else(|| told_apart("Account", &id));
+        let name =
+            own.clone().or(speakers.first().cloned()).unwrap_or_else(|| told_apart("Account", &id));
         let is_gm = account.is_gm || user.is_some_and(|user| user.is_gm);
         Account { id, name, has_own_name: own.is_some(), is_gm, speakers, ..account }
     });
@@ -104,7 +110,12 @@ impl Account {
 }
 
 /// Settles those whom a flag or the log accounts for. A flag may also name a speaker who has no account.
-pub fn recognise(all: &mut [Account], roster: &mut Roster<'_>, (state, options, earlier): (&State, &Options, &Earlier), loose_speakers: &[&Word]) -> Doubtful<()> {
+pub fn recognise(
+    all: &mut [Account],
+    roster: &mut Roster<'_>,
+    (state, options, earlier): (&State, &Options, &Earlier),
+    loose_speakers: &[&Word],
+) -> Doubtful<()> {
     all.iter_mut().for_each(|account| account.is = account.recognised(state, earlier));
     for (typed, who) in &options.players {
         let spoke_so = |own: &Account| own.speakers.iter().any(|name| names::same(name, typed));
@@ -120,7 +131,14 @@ pub fn recognise(all: &mut [Account], roster: &mut Roster<'_>, (state, options, 
         };
         all[at].is = Some(match who {
             who if people::is_nobody(who) => Is::Nobody,
-            who if state.player_called(who).is_none() && ["GM"].into_iter().chain(state.campaign.gm.as_deref()).any(|gm| names::same(gm, who)) => Is::Gm,
+            who if state.player_called(who).is_none()
+                && ["GM"]
+                    .into_iter()
+                    .chain(state.campaign.gm.as_deref())
+                    .any(|gm| names::same(gm, who)) =>
+            {
+                Is::Gm
+            }
             who => Is::Player(roster.named(who, &Place::default(), true)?),
         });
     }
@@ -128,11 +146,24 @@ pub fn recognise(all: &mut [Account], roster: &mut Roster<'_>, (state, options, 
 }
 
 /// Makes a player of one who came to a night, unless they may be on the roster under a like name.
-pub fn add_player(all: &mut [Account], at: usize, roster: &mut Roster<'_>, state: &State) -> Doubtful<()> {
+pub fn add_player(
+    all: &mut [Account],
+    at: usize,
+    roster: &mut Roster<'_>,
+    state: &State,
+) -> Doubtful<()> {
     let name = all[at].name.clone();
     let has_no_account = |id| all.iter().all(|account| account.is != Some(Is::Player(id)));
-    if let Some(like) = state.players.iter().find(|player| people::are_alike(&name, &player.name) && has_no_account(player.id)) {
-        return Err(people::who_is(&name, &format!("may be {}, or a new player", like.name), &like.name));
+    if let Some(like) = state
+        .players
+        .iter()
+        .find(|player| people::are_alike(&name, &player.name) && has_no_account(player.id))
+    {
+        return Err(people::who_is(
+            &name,
+            &format!("may be {}, or a new player", like.name),
+            &like.name,
+        ));
     }
     all[at].is = Some(Is::Player(roster.named(&name, &Place::default(), true)?));
     Ok(())

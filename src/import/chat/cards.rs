@@ -7,12 +7,16 @@ use crate::text::Word;
 use std::collections::{HashMap, HashSet};
 
 pub fn may_matter(content: &str) -> bool {
-    ["dice-roll", "data-roll", "data-visibility", "secret", "gm-only"].iter().any(|sign| content.contains(sign))
+    ["dice-roll", "data-roll", "data-visibility", "secret", "gm-only"]
+        .iter()
+        .any(|sign| content.contains(sign))
 }
 
 fn is_secret(element: Element<'_>) -> bool {
     let audience = element.attribute("data-visibility");
-    audience.is_some_and(|audience| audience != "all") || element.is("secret") || element.is("gm-only")
+    audience.is_some_and(|audience| audience != "all")
+        || element.is("secret")
+        || element.is("gm-only")
 }
 
 fn drawn_die(item: Element<'_>) -> Option<Die> {
@@ -33,8 +37,16 @@ fn drawn(element: Element<'_>) -> Option<Roll> {
     } else if !element.is("dice-roll") {
         return None;
     }
-    let parts = || element.within(|inner| inner.is("dice-roll") || is_secret(inner)).filter(|inner| !is_secret(*inner));
-    let text = |class| parts().find(|part| part.is(class) && !part.is("ignored")).map(|part| part.text_without(is_secret));
+    let parts = || {
+        element
+            .within(|inner| inner.is("dice-roll") || is_secret(inner))
+            .filter(|inner| !is_secret(*inner))
+    };
+    let text = |class| {
+        parts()
+            .find(|part| part.is(class) && !part.is("ignored"))
+            .map(|part| part.text_without(is_secret))
+    };
     let (formula, sum) = (text("dice-formula").unwrap_or_default(), text("dice-total"));
     Roll::new(&formula, sum.as_deref().and_then(total), parts().filter_map(drawn_die).collect())
 }
@@ -57,7 +69,10 @@ fn signature(roll: &Roll) -> (Word, Vec<i64>) {
 
 impl Stored {
     fn new(rolls: &[Roll]) -> Self {
-        Self { left: counted(rolls.iter().flat_map(|roll| &roll.dice)), whole: rolls.iter().map(signature).collect() }
+        Self {
+            left: counted(rolls.iter().flat_map(|roll| &roll.dice)),
+            whole: rolls.iter().map(signature).collect(),
+        }
     }
 
     fn repeats(&mut self, roll: &Roll) -> bool {

@@ -76,7 +76,10 @@ impl<T: Document> Store<T> {
 
     /// A record of LevelDB, from version 11.
     pub fn record(&mut self, key: &[u8], order: u64, json: Option<&[u8]>) -> Result<()> {
-        let Some(id) = key.strip_prefix(T::PREFIX).filter(|id| id.len() <= limits::NAME_CHARS) else { return Ok(()) };
+        let Some(id) = key.strip_prefix(T::PREFIX).filter(|id| id.len() <= limits::NAME_CHARS)
+        else {
+            return Ok(());
+        };
         self.put(String::from_utf8_lossy(id).into(), order, json.map(fields).transpose()?)
     }
 
@@ -93,10 +96,22 @@ impl<T: Document> Store<T> {
             };
             match read {
                 Ok(Fields { id: None, .. }) => {}
-                Ok(mut fields) => self.put(fields.id.take().unwrap_or_default(), 0, (!fields.deleted).then_some(fields))?,
+                Ok(mut fields) => self.put(
+                    fields.id.take().unwrap_or_default(),
+                    0,
+                    (!fields.deleted).then_some(fields),
+                )?,
                 // Foundry was stopped as it wrote.
-                Err(_) if line.starts_with('{') && !line.ends_with('\r') && text.trim_end().ends_with(line.trim_end()) && line.len() <= limits::MESSAGE_BYTES && number > 1 => {
-                    self.notices.push(format!("Line {number}, the last, is only half written, and was left out."));
+                Err(_)
+                    if line.starts_with('{')
+                        && !line.ends_with('\r')
+                        && text.trim_end().ends_with(line.trim_end())
+                        && line.len() <= limits::MESSAGE_BYTES
+                        && number > 1 =>
+                {
+                    self.notices.push(format!(
+                        "Line {number}, the last, is only half written, and was left out."
+                    ));
                 }
                 Err(error) => return Err(error.within(format_args!("line {number}"))),
             }
@@ -142,7 +157,9 @@ impl Document for Message {
     const PREFIX: &'static [u8] = b"!messages!";
 
     fn read(id: &Word, fields: Fields<'_>) -> Option<Self> {
-        let account = [&fields.author, &fields.user].into_iter().find_map(|who| who.as_str().or(who["_id"].as_str()));
+        let account = [&fields.author, &fields.user]
+            .into_iter()
+            .find_map(|who| who.as_str().or(who["_id"].as_str()));
         let mut message = Self {
             id: one_line(id, limits::NAME_CHARS)?,
             time: fields.timestamp.as_f64()? as i64,
@@ -162,14 +179,17 @@ impl Document for Message {
                 None => message.rolls.extend(roll(stored)),
             }
         }
-        let content = fields.content.map(RawValue::get).filter(|content| cards::may_matter(content));
+        let content =
+            fields.content.map(RawValue::get).filter(|content| cards::may_matter(content));
         let content = content.and_then(|content| serde_json::from_str::<String>(content).ok());
         let title = content.and_then(|content| cards::read(&content, &mut message));
-        let is_whispered = !items(&fields.whisper).is_empty() || fields.whisper.as_str().is_some_and(|to| !to.is_empty());
+        let is_whispered = !items(&fields.whisper).is_empty()
+            || fields.whisper.as_str().is_some_and(|to| !to.is_empty());
         if is_whispered || fields.blind == true {
             message.hide();
         } else {
-            let flavor = fields.flavor.as_str().and_then(|flavor| cards::flavor(flavor, &mut message));
+            let flavor =
+                fields.flavor.as_str().and_then(|flavor| cards::flavor(flavor, &mut message));
             message.give_purpose(|| flavor.or(title).or_else(|| flagged(fields.flags?)));
         }
         Some(message)
@@ -184,7 +204,8 @@ impl Document for Message {
 fn flagged(flags: &RawValue) -> Option<Word> {
     let flags: Value = serde_json::from_str(flags.get()).ok()?;
     let initiative = (flags["core"]["initiativeRoll"] == true).then_some("initiative");
-    let kind = flags["dnd5e"]["roll"]["type"].as_str().or(flags["pf2e"]["context"]["type"].as_str());
+    let kind =
+        flags["dnd5e"]["roll"]["type"].as_str().or(flags["pf2e"]["context"]["type"].as_str());
     one_line(&initiative.or(kind)?.replace('-', " "), limits::NAME_CHARS)
 }
 
@@ -195,7 +216,11 @@ pub fn items(list: &Value) -> &[Value] {
 pub fn roll(stored: &Value) -> Option<Roll> {
     let mut dice = Vec::new();
     gather(stored, false, &mut dice);
-    Roll::new(stored["formula"].as_str().unwrap_or_default(), stored["total"].as_number().cloned(), dice)
+    Roll::new(
+        stored["formula"].as_str().unwrap_or_default(),
+        stored["total"].as_number().cloned(),
+        dice,
+    )
 }
 
 fn is_dropped(result: &Value) -> bool {

@@ -74,9 +74,14 @@ struct People<'a> {
 
 impl<'a> People<'a> {
     fn new(chat: &'a Chat) -> Doubtful<Self> {
-        let (accounts, mut places, mut speakers) = (accounts::all(chat)?, HashMap::new(), HashMap::new());
-        for (message, id) in chat.messages.iter().filter_map(|own| Some((own, own.account.as_ref()?))) {
-            let place = *places.entry(id).or_insert_with(|| accounts.iter().take_while(|own| own.id != *id).count());
+        let (accounts, mut places, mut speakers) =
+            (accounts::all(chat)?, HashMap::new(), HashMap::new());
+        for (message, id) in
+            chat.messages.iter().filter_map(|own| Some((own, own.account.as_ref()?)))
+        {
+            let place = *places
+                .entry(id)
+                .or_insert_with(|| accounts.iter().take_while(|own| own.id != *id).count());
             if let Some(speaker) = &message.speaker {
                 speakers.entry(speaker).or_insert(Some(place)).take_if(|known| *known != place);
             }
@@ -88,7 +93,9 @@ impl<'a> People<'a> {
         let mut voices = Voices::default();
         for message in messages {
             match message.account.as_ref().map(|id| self.places[id]) {
-                Some(place) => voices.accounts.extend((self.accounts[place].is != Some(Is::Nobody)).then_some(place)),
+                Some(place) => voices
+                    .accounts
+                    .extend((self.accounts[place].is != Some(Is::Nobody)).then_some(place)),
                 None => voices.loose.extend(&message.speaker),
             }
         }
@@ -97,26 +104,61 @@ impl<'a> People<'a> {
 
     /// A name with no account counts as someone else, unless one of those who are here has used it.
     fn are_several(&self, voices: &Voices<'_>, counts_loose: bool) -> bool {
-        let is_other = |name: &&&Word| self.speakers.get(**name).copied().flatten().is_none_or(|place| !voices.accounts.contains(&place));
-        voices.accounts.len() + voices.loose.iter().filter(|_| counts_loose).filter(is_other).count() > 1
+        let is_other = |name: &&&Word| {
+            self.speakers
+                .get(**name)
+                .copied()
+                .flatten()
+                .is_none_or(|place| !voices.accounts.contains(&place))
+        };
+        voices.accounts.len()
+            + voices.loose.iter().filter(|_| counts_loose).filter(is_other).count()
+            > 1
     }
 
     /// Who rolled: a player or the GM, or else a guest by name.
     fn roller(&self, message: &Message, state: &State, options: &Options) -> (Actor, Option<Word>) {
         let spoken = || self.speakers.get(message.speaker.as_ref()?).copied()?;
-        let account = message.account.as_ref().map(|id| self.places[id]).or_else(spoken).map(|place| &self.accounts[place]);
-        let name = account.map(|own| own.name.clone()).or(message.speaker.clone()).unwrap_or("Someone".into());
-        let is = account.map(|own| own.is).unwrap_or_else(|| match options.player(&name).unwrap_or(&name) {
-            who if message.as_gm || names::same(who, "GM") => Some(Is::Gm),
-            who => people::known(state, who).map(Is::Player),
+        let account = message
+            .account
+            .as_ref()
+            .map(|id| self.places[id])
+            .or_else(spoken)
+            .map(|place| &self.accounts[place]);
+        let name = account
+            .map(|own| own.name.clone())
+            .or(message.speaker.clone())
+            .unwrap_or("Someone".into());
+        let is = account.map(|own| own.is).unwrap_or_else(|| {
+            match options.player(&name).unwrap_or(&name) {
+                who if message.as_gm || names::same(who, "GM") => Some(Is::Gm),
+                who => people::known(state, who).map(Is::Player),
+            }
         });
         match is {
             Some(Is::Player(id)) => {
-                let own = |figure: &&crate::engine::state::Figure| figure.player == Some(id) && Some(&figure.name) == message.speaker.as_ref();
-                (Actor { player: Some(id), figure: state.characters().find(own).map(|figure| figure.id) }, None)
+                let own = |figure: &&crate::engine::state::Figure| {
+                    figure.player == Some(id) && Some(&figure.name) == message.speaker.as_ref()
+                };
+                (
+                    Actor {
+                        player: Some(id),
+                        figure: state.characters().find(own).map(|figure| figure.id),
+                    },
+                    None,
+                )
             }
             Some(Is::Gm) => (Actor::default(), None),
-            _ => (Actor::default(), Some(options.player(&name).filter(|who| !people::is_nobody(who)).and_then(super::name).unwrap_or(name))),
+            _ => (
+                Actor::default(),
+                Some(
+                    options
+                        .player(&name)
+                        .filter(|who| !people::is_nobody(who))
+                        .and_then(super::name)
+                        .unwrap_or(name),
+                ),
+            ),
         }
     }
 }
@@ -126,7 +168,9 @@ fn events(roll: &Roll, by: Actor, origin: &Origin) -> Vec<Rolled> {
     let (mut events, mut places) = (Vec::<Rolled>::new(), HashMap::new());
     for &Die { kind, value, dropped } in &roll.dice {
         let place = *places.entry(kind).or_insert_with(|| {
-            let (Kind::Sides(sides) | Kind::Other(sides)) = kind else { return push(&mut events, roll, 3, by, origin) };
+            let (Kind::Sides(sides) | Kind::Other(sides)) = kind else {
+                return push(&mut events, roll, 3, by, origin);
+            };
             push(&mut events, roll, sides, by, origin)
         });
         let Rolled { faces, origin: Some(origin), .. } = &mut events[place] else { continue };
@@ -151,7 +195,11 @@ fn push(events: &mut Vec<Rolled>, roll: &Roll, sides: u32, by: Actor, origin: &O
         was_typed: false,
         by,
         purpose: roll.purpose.clone().unwrap_or("roll".into()),
-        origin: Some(Box::new(Origin { formula: roll.formula.clone(), total: roll.total.clone(), ..origin.clone() })),
+        origin: Some(Box::new(Origin {
+            formula: roll.formula.clone(),
+            total: roll.total.clone(),
+            ..origin.clone()
+        })),
     });
     events.len() - 1
 }
@@ -166,18 +214,32 @@ impl Counts {
     }
 }
 
-fn attendance(nights: BTreeMap<Date, Voices<'_>>, accounts: &[Account], roster: &mut Roster<'_>, marks_absences: bool) -> Vec<ImportedNight> {
-    let player = |account: &Account| if let Some(Is::Player(id)) = account.is { Some(id) } else { None };
-    let (all, mut seen): (BTreeSet<PlayerId>, _) = (accounts.iter().filter_map(player).collect(), BTreeSet::new());
+fn attendance(
+    nights: BTreeMap<Date, Voices<'_>>,
+    accounts: &[Account],
+    roster: &mut Roster<'_>,
+    marks_absences: bool,
+) -> Vec<ImportedNight> {
+    let player =
+        |account: &Account| if let Some(Is::Player(id)) = account.is { Some(id) } else { None };
+    let (all, mut seen): (BTreeSet<PlayerId>, _) =
+        (accounts.iter().filter_map(player).collect(), BTreeSet::new());
     let first = nights.keys().next().copied();
-    let came = |voices: Voices<'_>| voices.accounts.iter().filter_map(|&place| player(&accounts[place])).collect();
-    let nights: Vec<(Date, BTreeSet<PlayerId>)> = nights.into_iter().map(|(date, voices)| (date, came(voices))).collect();
+    let came = |voices: Voices<'_>| {
+        voices.accounts.iter().filter_map(|&place| player(&accounts[place])).collect()
+    };
+    let nights: Vec<(Date, BTreeSet<PlayerId>)> =
+        nights.into_iter().map(|(date, voices)| (date, came(voices))).collect();
     for (date, came) in &nights {
-        came.iter().filter(|id| seen.insert(**id) && Some(*date) != first).for_each(|id| roster.join(*id, *date));
+        came.iter()
+            .filter(|id| seen.insert(**id) && Some(*date) != first)
+            .for_each(|id| roster.join(*id, *date));
     }
     let night = |(date, came): (Date, BTreeSet<PlayerId>)| {
-        let away = roster.on(date).filter(|id| marks_absences && all.contains(id) && !came.contains(id));
-        let marks = came.iter().map(|&id| (id, Mark::Present)).chain(away.map(|id| (id, Mark::Away)));
+        let away =
+            roster.on(date).filter(|id| marks_absences && all.contains(id) && !came.contains(id));
+        let marks =
+            came.iter().map(|&id| (id, Mark::Present)).chain(away.map(|id| (id, Mark::Away)));
         ImportedNight { date, played: true, marks: marks.collect(), ..ImportedNight::default() }
     };
     nights.into_iter().map(night).collect()
@@ -190,12 +252,20 @@ impl Chat {
         self.messages.retain(|message| message.time > 0 && local(message.time).is_some());
         self.messages.sort_unstable_by(|a, b| (a.time, &a.id).cmp(&(b.time, &b.id)));
         if let left_out @ 1.. = all - self.messages.len() {
-            self.notices.push(format!("Left out, with a time that cannot be right: {}.", crate::text::count(left_out, "message")));
+            self.notices.push(format!(
+                "Left out, with a time that cannot be right: {}.",
+                crate::text::count(left_out, "message")
+            ));
         }
     }
 }
 
-pub fn into_history(chat: &Chat, state: &State, options: &Options, earlier: &Earlier) -> Doubtful<Reading> {
+pub fn into_history(
+    chat: &Chat,
+    state: &State,
+    options: &Options,
+    earlier: &Earlier,
+) -> Doubtful<Reading> {
     let (mut people, mut roster) = (People::new(chat)?, Roster::new(state, options));
     let loose: Vec<&Word> = people.voices(&chat.messages).loose.into_iter().collect();
     // Only a drawn page leaves accounts out as a rule. Elsewhere such a message is a script's.
@@ -204,23 +274,31 @@ pub fn into_history(chat: &Chat, state: &State, options: &Options, earlier: &Ear
     let (mut nights, mut stretches) = (BTreeMap::<Date, Voices<'_>>::new(), Vec::new());
     let runs: Vec<&[Message]> = chat.messages.chunk_by(|a, b| b.time - a.time <= GAP_MS).collect();
     for messages in &runs {
-        let (voices, date) = (people.voices(messages), local(messages[0].time).unwrap_or_default().date_naive());
+        let (voices, date) =
+            (people.voices(messages), local(messages[0].time).unwrap_or_default().date_naive());
         let night = people.are_several(&voices, has_loose_speakers);
         for &place in voices.accounts.iter().filter(|_| night) {
             if people.accounts[place].is.is_none() {
                 accounts::add_player(&mut people.accounts, place, &mut roster, state)?;
             }
         }
-        let accounts = voices.accounts.iter().map(|&place| people.accounts[place].name.clone()).collect();
+        let accounts =
+            voices.accounts.iter().map(|&place| people.accounts[place].name.clone()).collect();
         stretches.push(Stretch { date, night, accounts, messages: messages.len() });
         if night {
             nights.entry(date).or_default().accounts.extend(voices.accounts);
         }
     }
     let (mut counts, mut rolls) = (Counts::default(), Vec::new());
-    for (message, stretch) in runs.iter().zip(&stretches).flat_map(|(run, stretch)| run.iter().map(move |own| (own, stretch))) {
+    for (message, stretch) in runs
+        .iter()
+        .zip(&stretches)
+        .flat_map(|(run, stretch)| run.iter().map(move |own| (own, stretch)))
+    {
         counts.add(message);
-        let (known, new) = message.rolls.split_at(earlier.rolls.get(&message.id).map_or(0, |&known| known.min(message.rolls.len())));
+        let (known, new) = message.rolls.split_at(
+            earlier.rolls.get(&message.id).map_or(0, |&known| known.min(message.rolls.len())),
+        );
         counts.rolls_known += known.len();
         for roll in new {
             (counts.rolls, counts.dice) = (counts.rolls + 1, counts.dice + roll.dice.len());
@@ -229,7 +307,9 @@ pub fn into_history(chat: &Chat, state: &State, options: &Options, earlier: &Ear
                 tabletop: chat.tabletop.into(),
                 message: message.id.clone(),
                 roll: counts.rolls as u32,
-                at: local(message.time).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, false),
+                at: local(message.time)
+                    .unwrap_or_default()
+                    .to_rfc3339_opts(SecondsFormat::Secs, false),
                 night: stretch.night.then_some(stretch.date),
                 speaker: message.speaker.clone(),
                 guest,
@@ -240,7 +320,15 @@ pub fn into_history(chat: &Chat, state: &State, options: &Options, earlier: &Ear
     }
     let nights = attendance(nights, &people.accounts, &mut roster, !has_loose_speakers);
     let accounts = people.accounts.iter().filter_map(|account| account.to_log(earlier)).collect();
-    let imported = ChatImported { tabletop: chat.tabletop.into(), accounts, rolls: counts.rolls as u32 };
+    let imported =
+        ChatImported { tabletop: chat.tabletop.into(), accounts, rolls: counts.rolls as u32 };
     let import = Import { players: roster.into_added(), nights, chat: Some(imported), rolls };
-    Ok(Reading { tabletop: chat.tabletop, import, accounts: people.accounts, stretches, counts, has_loose_speakers })
+    Ok(Reading {
+        tabletop: chat.tabletop,
+        import,
+        accounts: people.accounts,
+        stretches,
+        counts,
+        has_loose_speakers,
+    })
 }

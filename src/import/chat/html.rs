@@ -16,7 +16,8 @@ const KEPT: [&str; 8] = [
     "original-title",
     "data-original-title",
 ];
-const VOID: [&str; 10] = ["br", "img", "hr", "input", "meta", "link", "col", "source", "wbr", "area"];
+const VOID: [&str; 10] =
+    ["br", "img", "hr", "input", "meta", "link", "col", "source", "wbr", "area"];
 const INLINE: [&str; 8] = ["", "a", "b", "i", "em", "strong", "u", "small"];
 
 /// Text has no tag.
@@ -42,7 +43,8 @@ pub struct Tree {
 
 impl Tree {
     fn push(&mut self, node: Node) {
-        self.is_too_large |= self.nodes.len() >= limits::HTML_NODES || self.open.len() >= limits::HTML_NESTING;
+        self.is_too_large |=
+            self.nodes.len() >= limits::HTML_NODES || self.open.len() >= limits::HTML_NESTING;
         if !self.is_too_large {
             if !node.tag.is_empty() && !VOID.contains(&node.tag.as_str()) {
                 self.open.push(self.nodes.len());
@@ -167,7 +169,8 @@ impl<'a> Element<'a> {
 
     pub fn text_without(self, left_out: impl Fn(Self) -> bool) -> String {
         let is_unseen = |inner: Self| left_out(inner) || ["script", "style"].contains(&inner.tag());
-        let part = |inner: Self| [if INLINE.contains(&inner.tag()) { "" } else { " " }, inner.own_text()];
+        let part =
+            |inner: Self| [if INLINE.contains(&inner.tag()) { "" } else { " " }, inner.own_text()];
         self.within(is_unseen).flat_map(part).collect()
     }
 

@@ -50,7 +50,12 @@ impl<'a> Bytes<'a> {
 
 fn check(bytes: &[u8], stored: u64) -> Result<()> {
     let masked = CRC.checksum(bytes).rotate_right(15).wrapping_add(0xa282_ead8);
-    if u64::from(masked) == stored { Ok(()) } else { Err(damaged("a checksum is wrong")) }
+    // A fuzzer would never get past a checksum.
+    if u64::from(masked) == stored || cfg!(fuzzing) {
+        Ok(())
+    } else {
+        Err(damaged("a checksum is wrong"))
+    }
 }
 
 /// Hands on each record of a log. False means that the last was only half written.
@@ -125,7 +130,9 @@ fn batch(mut batch: Bytes<'_>, sink: &mut Sink<'_>) -> Result<()> {
 fn spend(room: &mut usize, bytes: usize) -> Result<()> {
     match room.checked_sub(bytes) {
         Some(left) if bytes <= limits::CHAT_BYTES => *room = left,
-        _ => refuse!("it is over the limit of 1 GiB unpacked"; "import an older, smaller copy of the world"),
+        _ => {
+            refuse!("it is over the limit of 1 GiB unpacked"; "import an older, smaller copy of the world")
+        }
     }
     Ok(())
 }
@@ -195,11 +202,14 @@ pub fn read(
         let log = file(name)?;
         spend(&mut room, log.len())?;
         if !records(&log, |record| batch(record, sink)).map_err(|error| error.within(name))? {
-            notices.push(format!("The last record of {name} is only half written, and was left out."));
+            notices
+                .push(format!("The last record of {name} is only half written, and was left out."));
         }
     }
     if !names.iter().any(|name| is_live(&name)) {
-        notices.push("The folder has no numbered .log file, so the newest messages may be missing.".into());
+        notices.push(
+            "The folder has no numbered .log file, so the newest messages may be missing.".into(),
+        );
     }
     Ok(notices)
 }

@@ -108,7 +108,9 @@ impl Message {
 
     fn give_purpose(&mut self, purpose: impl FnOnce() -> Option<Word>) {
         let purpose = self.rolls.first().and_then(|_| purpose());
-        self.rolls.iter_mut().for_each(|roll| roll.purpose = roll.purpose.take().or(purpose.clone()));
+        self.rolls
+            .iter_mut()
+            .for_each(|roll| roll.purpose = roll.purpose.take().or(purpose.clone()));
     }
 }
 

@@ -5,22 +5,27 @@ use super::roll20_formula::{self as formula, Term};
 use super::{Chat, Die, Kind, Message, Roll, Size, name, one_line, roll20_drawn};
 use crate::error::{Error, Result, refuse};
 use crate::limits;
-use crate::text::decode::{self, Named};
 use crate::text::Word;
+use crate::text::decode::{self, Named};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, value::RawValue};
 use std::collections::HashMap;
 
 const ID_DIGITS: &str = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 /// A script's command is shown to nobody, so it counts among these.
-const HIDDEN: [&str; 6] = ["gmrollresult", "whisper", "hidden", "secretrollresult", "supersecretrollresult", "api"];
+const HIDDEN: [&str; 6] =
+    ["gmrollresult", "whisper", "hidden", "secretrollresult", "supersecretrollresult", "api"];
 
 pub fn is_a_page(start: &str) -> bool {
-    start.trim_start().starts_with('<') && ["data-messageid", "msgdata", "textchatcontainer"].iter().any(|sign| start.contains(sign))
+    start.trim_start().starts_with('<')
+        && ["data-messageid", "msgdata", "textchatcontainer"]
+            .iter()
+            .any(|sign| start.contains(sign))
 }
 
 pub(super) fn damaged(why: &str) -> Error {
-    Error::new(format!("it is damaged: {why}")).hint("let the Chat Archive load to its end, and save the page again")
+    Error::new(format!("it is damaged: {why}"))
+        .hint("let the Chat Archive load to its end, and save the page again")
 }
 
 pub fn read(bytes: &[u8], encoding: Option<Named>) -> Result<Chat> {
@@ -35,7 +40,13 @@ pub fn read(bytes: &[u8], encoding: Option<Named>) -> Result<Chat> {
     }
     let mut seen = std::collections::HashSet::new();
     messages.retain(|message| seen.insert(message.id.clone()));
-    Ok(Chat { tabletop: "Roll20", messages, users: HashMap::new(), shows_every_account, notices: Vec::new() })
+    Ok(Chat {
+        tabletop: "Roll20",
+        messages,
+        users: HashMap::new(),
+        shows_every_account,
+        notices: Vec::new(),
+    })
 }
 
 /// What follows the opening quote. Only a script counts, as anyone can type the same words.
@@ -51,13 +62,20 @@ fn stored(quoted: &str) -> Result<Vec<Message>> {
     let broken = || damaged("its msgdata is cut short or changed");
     let encoded = quoted.split_once(['"', '\'']).ok_or_else(broken)?.0;
     let json = BASE64_STANDARD.decode(encoded).map_err(|_| broken())?;
-    let (json, mut size, mut messages) = (String::from_utf8_lossy(&json), Size::default(), Vec::new());
+    let (json, mut size, mut messages) =
+        (String::from_utf8_lossy(&json), Size::default(), Vec::new());
     if json.matches("\":{").count() > 20 * limits::CHAT.0 {
         return Err(broken());
     }
-    let pages: Vec<Option<HashMap<Word, &RawValue>>> = if json.is_empty() { Vec::new() } else { serde_json::from_str(&json).map_err(|_| broken())? };
+    let pages: Vec<Option<HashMap<Word, &RawValue>>> = if json.is_empty() {
+        Vec::new()
+    } else {
+        serde_json::from_str(&json).map_err(|_| broken())?
+    };
     for (id, raw) in pages.into_iter().flatten().flatten() {
-        let fields = Some(raw.get()).filter(|raw| raw.len() <= limits::MESSAGE_BYTES).and_then(|raw| serde_json::from_str(raw).ok());
+        let fields = Some(raw.get())
+            .filter(|raw| raw.len() <= limits::MESSAGE_BYTES)
+            .and_then(|raw| serde_json::from_str(raw).ok());
         let message = message(&id, &fields.ok_or_else(broken)?);
         size.add(message.as_ref().map_or(&[], |message| &message.rolls))?;
         messages.extend(message);
@@ -66,13 +84,21 @@ fn stored(quoted: &str) -> Result<Vec<Message>> {
 }
 
 /// A message with all that its id and its speaker's name say.
-pub(super) fn begin(id: &str, time: Option<i64>, who: &str, account: Option<&str>) -> Option<Message> {
-    let in_id = || id.get(..8)?.chars().try_fold(0, |time, c| Some(time << 6 | ID_DIGITS.find(c)? as i64));
+pub(super) fn begin(
+    id: &str,
+    time: Option<i64>,
+    who: &str,
+    account: Option<&str>,
+) -> Option<Message> {
+    let in_id =
+        || id.get(..8)?.chars().try_fold(0, |time, c| Some(time << 6 | ID_DIGITS.find(c)? as i64));
     let gm = who.trim_end().strip_suffix("(GM)");
     Some(Message {
         id: one_line(id, limits::NAME_CHARS)?,
         time: time.or_else(in_id)?,
-        account: account.filter(|id| !id.eq_ignore_ascii_case("api")).and_then(|id| one_line(id, limits::NAME_CHARS)),
+        account: account
+            .filter(|id| !id.eq_ignore_ascii_case("api"))
+            .and_then(|id| one_line(id, limits::NAME_CHARS)),
         speaker: name(gm.unwrap_or(who)),
         as_gm: gm.is_some(),
         as_themselves: gm.is_some(),
@@ -93,10 +119,13 @@ fn message(id: &str, fields: &Value) -> Option<Message> {
         }
         message.give_purpose(|| one_line(words, limits::NAME_CHARS));
     }
-    let inline = |inline: &Value| roll(inline["expression"].as_str().unwrap_or_default(), &inline["results"]);
+    let inline = |inline: &Value| {
+        roll(inline["expression"].as_str().unwrap_or_default(), &inline["results"])
+    };
     message.rolls.extend(items(&fields["inlinerolls"]).iter().filter_map(inline));
     if fields["rolltemplate"].is_string() {
-        message.give_purpose(|| ["rname", "name", "title"].iter().find_map(|key| field(content, key)));
+        message
+            .give_purpose(|| ["rname", "name", "title"].iter().find_map(|key| field(content, key)));
         if let Some(character) = field(content, "charname").as_deref().and_then(name) {
             (message.speaker, message.as_themselves) = (Some(character), false);
         }
@@ -112,10 +141,16 @@ fn message(id: &str, fields: &Value) -> Option<Message> {
 /// One field of a template, as it reads: `{{rname=^{stealth-u}}}` is "stealth".
 fn field(content: &str, key: &str) -> Option<Word> {
     let value = content.split_once(&format!("{{{{{key}="))?.1.split_once("}}")?.0.trim();
-    let value = value.strip_prefix('[').and_then(|link| link.split_once("](")).map_or(value, |(words, _)| words);
+    let value = value
+        .strip_prefix('[')
+        .and_then(|link| link.split_once("]("))
+        .map_or(value, |(words, _)| words);
     let value = value.split("$[[").next()?;
     match value.strip_prefix("^{") {
-        Some(key) => one_line(&key.split('}').next()?.trim_end_matches("-u").replace(['-', '_'], " "), limits::NAME_CHARS),
+        Some(key) => one_line(
+            &key.split('}').next()?.trim_end_matches("-u").replace(['-', '_'], " "),
+            limits::NAME_CHARS,
+        ),
         None => one_line(value, limits::NAME_CHARS),
     }
 }
@@ -124,7 +159,10 @@ fn roll(typed: &str, results: &Value) -> Option<Roll> {
     let (terms, mut thrown) = (formula::terms(typed), Vec::new());
     gather(&results["rolls"], false, &mut thrown);
     let terms = if terms.len() == thrown.len() { &terms[..] } else { &[] };
-    let dice = thrown.iter().enumerate().flat_map(|(at, &(group, dropped))| dice(group, terms.get(at), dropped));
+    let dice = thrown
+        .iter()
+        .enumerate()
+        .flat_map(|(at, &(group, dropped))| dice(group, terms.get(at), dropped));
     Roll::new(typed, results["total"].as_number().cloned(), dice.collect())
 }
 
@@ -142,14 +180,21 @@ fn gather<'a>(parts: &'a Value, dropped: bool, thrown: &mut Vec<(&'a Value, bool
 
 fn dice(throw: &Value, term: Option<&Term>, dropped: bool) -> impl Iterator<Item = Die> {
     let is_summed = ["compounding", "penetrating"].iter().any(|key| !throw["mods"][key].is_null());
-    let kind = match (throw["sides"].as_u64().map_or(Kind::Other(0), Kind::of), term.map(|term| term.kind)) {
+    let kind = match (
+        throw["sides"].as_u64().map_or(Kind::Other(0), Kind::of),
+        term.map(|term| term.kind),
+    ) {
         (_, Some(None)) => None,
         _ if !throw["table"].is_null() => None,
         (_, Some(Some(Kind::Fudge))) => Some(Kind::Fudge),
         _ if throw["fate"] == true => Some(Kind::Fudge),
-        (Kind::Sides(sides), term) if is_summed || term == Some(Some(Kind::Other(sides))) => Some(Kind::Other(sides)),
+        (Kind::Sides(sides), term) if is_summed || term == Some(Some(Kind::Other(sides))) => {
+            Some(Kind::Other(sides))
+        }
         (kind, _) => Some(kind),
     };
-    let die = move |result: &Value| Some(kind?.showing(result["v"].as_i64()?, dropped || result["d"] == true));
+    let die = move |result: &Value| {
+        Some(kind?.showing(result["v"].as_i64()?, dropped || result["d"] == true))
+    };
     items(&throw["results"]).iter().filter_map(die)
 }

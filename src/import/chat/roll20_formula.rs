@@ -36,7 +36,9 @@ fn kind(text: &str) -> Option<(Kind, &str)> {
         (_, Some((sides, rest))) => (Kind::of(sides), rest),
         (b'f', _) => (Kind::Fudge, &text[1..]),
         (b'%', _) => (Kind::Sides(100), &text[1..]),
-        (b'(', _) => match leading_number(&text[1..]).and_then(|(sides, rest)| Some((sides, rest.strip_prefix(')')?))) {
+        (b'(', _) => match leading_number(&text[1..])
+            .and_then(|(sides, rest)| Some((sides, rest.strip_prefix(')')?)))
+        {
             Some((sides, rest)) => (Kind::of(sides), rest),
             None => (Kind::Other(0), text),
         },
@@ -45,7 +47,9 @@ fn kind(text: &str) -> Option<(Kind, &str)> {
     let is_modifier = |byte: &u8| byte.is_ascii_alphanumeric() || b"!<>=".contains(byte);
     let (modifiers, rest) = rest.split_at(rest.bytes().take_while(is_modifier).count());
     Some(match kind {
-        Kind::Sides(sides) if modifiers.contains("!!") || modifiers.contains("!p") => (Kind::Other(sides), rest),
+        Kind::Sides(sides) if modifiers.contains("!!") || modifiers.contains("!p") => {
+            (Kind::Other(sides), rest)
+        }
         kind => (kind, rest),
     })
 }
@@ -75,8 +79,13 @@ pub fn split(typed: &str) -> (&str, &str) {
     let mut depth = 0_i64;
     let begins_words = |&(at, c): &(usize, char)| {
         depth += i64::from("[({".contains(c)) - i64::from("])}".contains(c));
-        let word = || typed[at + c.len_utf8()..].split(char::is_whitespace).next().unwrap_or_default();
-        let is_plain = |word: &str| word.starts_with(|c: char| c.is_alphabetic() || "\\#\"".contains(c)) && !word.contains('(') && terms(word).is_empty();
+        let word =
+            || typed[at + c.len_utf8()..].split(char::is_whitespace).next().unwrap_or_default();
+        let is_plain = |word: &str| {
+            word.starts_with(|c: char| c.is_alphabetic() || "\\#\"".contains(c))
+                && !word.contains('(')
+                && terms(word).is_empty()
+        };
         depth <= 0 && c.is_whitespace() && is_plain(word())
     };
     let at = typed.char_indices().find(begins_words).map_or(typed.len(), |(at, _)| at);

@@ -45,22 +45,30 @@ fn has(files: &mut dyn Files, folder: &Path, name: &str) -> bool {
 }
 
 fn is_leveldb(names: &[String]) -> bool {
-    names.iter().any(|name| name == "CURRENT" || name.starts_with("MANIFEST-") || name.ends_with(".ldb"))
+    names
+        .iter()
+        .any(|name| name == "CURRENT" || name.starts_with("MANIFEST-") || name.ends_with(".ldb"))
 }
 
 /// The first of these stores that a folder has. An old file can remain beside a newer folder.
 fn find_store(files: &mut dyn Files, data: &Path, stores: &[&str]) -> Option<std::path::PathBuf> {
     let names = files.list(data)?;
     let found = stores.iter().filter(|store| names.iter().any(|name| name == *store));
-    found.map(|store| data.join(store)).find(|path| files.list(path).is_none_or(|names| is_leveldb(&names)))
+    found
+        .map(|store| data.join(store))
+        .find(|path| files.list(path).is_none_or(|names| is_leveldb(&names)))
 }
 
-fn read_store<T: foundry::Document>(files: &mut dyn Files, path: &Path) -> Result<foundry::Store<T>> {
+fn read_store<T: foundry::Document>(
+    files: &mut dyn Files,
+    path: &Path,
+) -> Result<foundry::Store<T>> {
     let mut store = foundry::Store::default();
     let within = |error: Error| error.within(path.display());
     if let Some(names) = files.list(path) {
         let (file, sink) = (&mut |name: &str| read(files, &path.join(name)), &mut store);
-        let notices = leveldb::read(&names, file, &mut |key, order, json| sink.record(key, order, json));
+        let notices =
+            leveldb::read(&names, file, &mut |key, order, json| sink.record(key, order, json));
         store.notices = notices.map_err(within)?;
     } else {
         store.lines(&read(files, path)?).map_err(within)?;
@@ -69,7 +77,8 @@ fn read_store<T: foundry::Document>(files: &mut dyn Files, path: &Path) -> Resul
 }
 
 fn with_users(files: &mut dyn Files, path: &Path, messages: foundry::Messages) -> Result<Chat> {
-    let data = path.file_name().and(path.parent()).map_or_else(|| path.join(".."), Path::to_path_buf);
+    let data =
+        path.file_name().and(path.parent()).map_or_else(|| path.join(".."), Path::to_path_buf);
     let users = find_store(files, &data, &["users", "users.db"]);
     let mut chat = foundry::chat(messages, users.map(|path| read_store(files, &path)).transpose()?);
     if files.list(path).is_none() && has(files, &data.join("messages"), "CURRENT") {
@@ -82,7 +91,8 @@ fn world(files: &mut dyn Files, folder: &Path, names: &[String]) -> Result<Chat>
     let stores = ["messages", "messages.db", "chat.db"];
     let within = |data: &Path| find_store(files, data, &stores);
     let own = is_leveldb(names).then(|| folder.to_path_buf());
-    let Some(path) = own.or_else(|| [&folder.join("data"), folder].into_iter().find_map(within)) else {
+    let Some(path) = own.or_else(|| [&folder.join("data"), folder].into_iter().find_map(within))
+    else {
         refuse!(
             "{} is a folder with no Foundry chat in it", folder.display();
             "give a file, or one world's folder from Foundry's Data/worlds"
@@ -103,7 +113,9 @@ fn is_foundry_export(start: &str) -> bool {
 /// A formula on one line, and its dice in brackets on the next.
 fn is_roll20_paste(start: &str) -> bool {
     let lines = start.lines().map(str::trim).filter(|line| !line.is_empty());
-    let is_roll = |(line, next): (&str, &str)| line.contains("rolling ") && next.trim_start_matches(['{', '(']).is_empty();
+    let is_roll = |(line, next): (&str, &str)| {
+        line.contains("rolling ") && next.trim_start_matches(['{', '(']).is_empty()
+    };
     lines.clone().zip(lines.skip(1)).any(is_roll)
 }
 
@@ -115,10 +127,13 @@ pub fn open(files: &mut dyn Files, path: &Path, encoding: Option<Named>) -> Resu
             let (mut file, mut bytes) = (files.open(path)?, Vec::new());
             read_on(&mut file, path, &mut bytes, START)?;
             let start = decode::leniently(&bytes, encoding).0;
-            let is_named = |ends: &[&str]| ends.iter().any(|end| path.to_string_lossy().ends_with(end));
+            let is_named =
+                |ends: &[&str]| ends.iter().any(|end| path.to_string_lossy().ends_with(end));
             if is_named(&["chat.db", "messages.db"]) || foundry::is_a_store(&start) {
                 let mut messages = foundry::Store::default();
-                messages.lines(&read_rest(&mut file, path, bytes)?).map_err(|error| error.within(&name))?;
+                messages
+                    .lines(&read_rest(&mut file, path, bytes)?)
+                    .map_err(|error| error.within(&name))?;
                 with_users(files, path, messages)?
             } else if roll20::is_a_page(&start) {
                 let page = read_rest(&mut file, path, bytes)?;

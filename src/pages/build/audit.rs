@@ -66,7 +66,7 @@ fn dice(histograms: &[Histogram], cast: &Cast<'_>) -> Vec<Block> {
     } else {
         "How often each face came up, against the count expected of fair dice. Undone rolls count too."
     })];
-    for owned in histograms.chunk_by(|a, b| a.die.player == b.die.player) {
+    for owned in histograms.chunk_by(|a, b| a.die.owner == b.die.owner) {
         blocks.push(Block::Heading(owned[0].owner(cast).into()));
         for histogram in owned {
             let height = |count: f64| (count / histogram.tallest() * 100.0).round() as u32;

@@ -83,9 +83,13 @@ impl Summary {
                         .concat()
                         .contains(&&*e.condition) =>
                 {
-                    let (how, to) = if e.condition == "dead" { ("was killed", "by") } else { ("fell", "to") };
+                    let (how, to) =
+                        if e.condition == "dead" { ("was killed", "by") } else { ("fell", "to") };
                     let by = cause(events, at, e.figure, &cast).map(|by| format!(" {to} {by}"));
-                    let fall = (e.figure, cited(format!("{} {how}{}", cast.figure(e.figure), by.unwrap_or_default())));
+                    let fall = (
+                        e.figure,
+                        cited(format!("{} {how}{}", cast.figure(e.figure), by.unwrap_or_default())),
+                    );
                     match self.falls.iter_mut().find(|(id, _)| *id == e.figure) {
                         Some(earlier) => *earlier = fall,
                         None => self.falls.push(fall),

@@ -228,7 +228,10 @@ impl<'a> Site<'a> {
 
     fn gather(&self, entry: &Entry, gathered: &mut Gathered) {
         for Step { action, void, .. } in entry.earlier.iter().chain([&entry.step]) {
-            gathered.dice.add_all(&action.events);
+            // What an undone import held may have been imported again.
+            if void.is_none() || !action.has("chat_imported") {
+                gathered.dice.add_all(&action.events);
+            }
             for date in action.events.iter().filter_map(Night::date_of).filter(|_| void.is_some()) {
                 gathered.undone_nights.entry(date).or_insert(entry.first);
             }

@@ -1,11 +1,11 @@
 //! The Talk page: Playing Nights, Rules and Disputes.
 
 use super::Site;
-use crate::engine::event::{Adjusted, Event, Mark, RulingFollowed};
+use crate::engine::event::{Adjusted, Disputed, Event, Mark, RulingFollowed};
 use crate::engine::state::{History, Night, NightState, Player};
 use crate::error::Result;
 use crate::history::disputes::Thread;
-use crate::history::story::Cast;
+use crate::history::story::{Cast, imported_roll};
 use crate::import::{reads_as_name, reads_as_summary};
 use crate::pages::Format;
 use crate::pages::model::{Block, Item, Line, Page, Purpose, Section, Span};
@@ -181,6 +181,21 @@ fn carried_out(site: &Site<'_>, ruling: u64, by_hand: &[(Row, Event)]) -> Result
     Ok(lines)
 }
 
+/// An import's rolls share one discussion, so each dispute says which it means.
+fn disputed_roll(site: &Site<'_>, remark: &Event) -> Result<Line> {
+    let Event::Disputed(Disputed { action, roll: Some(roll), .. }) = *remark else {
+        return Ok(Line::default());
+    };
+    let import = site.past.action(action)?;
+    let Ok(found) = imported_roll(&import, roll) else { return Ok(Line::default()) };
+    let (page, first) = (
+        found.origin.night.map_or(site.map.between.clone(), |date| site.map.night(date)),
+        site.places.first(action),
+    );
+    let link = Span::Link(page, format!("a{first}.{roll}"), format!("#{first}.{roll}"));
+    Ok(Line(vec![link]).text(&format!(" ({}) ", found.sentence(&Cast::of(site.state)))))
+}
+
 fn dispute(site: &Site<'_>, thread: &Thread, by_hand: &[(Row, Event)]) -> Result<[Block; 4]> {
     let (cast, action) = (Cast::of(site.state), thread.action);
     let mut items = Vec::new();
@@ -189,7 +204,7 @@ fn dispute(site: &Site<'_>, thread: &Thread, by_hand: &[(Row, Event)]) -> Result
             Some(verdict) => {
                 Line::strong(format!("Ruling: {verdict}.")).text(" ").text(remark.text())
             }
-            None => Line::from(remark.text()),
+            None => disputed_roll(site, &remark.event)?.text(remark.text()),
         };
         let line = words.text(&signature(remark.author(&cast), remark.day));
         let carried =

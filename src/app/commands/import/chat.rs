@@ -44,10 +44,12 @@ fn earlier(past: &Past<'_>) -> Result<(Earlier, HashSet<u64>)> {
 
 /// A copy made in mid-night misses whoever came later. A silence overrules no mark.
 fn revise(night: &mut ImportedNight, past: &Past<'_>, imports: &HashSet<u64>) -> Result<()> {
-    let marked = past.standing_with(Key::Night(night.date))?.into_iter().filter_map(|(row, event)| match event {
-        Event::AttendanceMarked(e) => Some((e.player, (e.mark, imports.contains(&row.action)))),
-        _ => None,
-    });
+    let marked = past.standing_with(Key::Night(&night.date.to_string()))?.into_iter().filter_map(
+        |(row, event)| match event {
+            Event::AttendanceMarked(e) => Some((e.player, (e.mark, imports.contains(&row.action)))),
+            _ => None,
+        },
+    );
     let logged: HashMap<_, _> = marked.collect();
     night.marks.retain(|(player, mark)| match logged.get(player) {
         Some((Mark::Away, true)) if mark.attended() => (night.came_after_all.push(*player), true).1,
@@ -73,7 +75,12 @@ pub fn import(call: &mut Call<'_>, chat: &Chat, options: &Options, dry_run: bool
         call.written.add("read", &read);
     }
     call.reply.say(|out| {
-        out.heading(&format!("Read {} and {} from {form}'s {}.", count(nights.len(), "night"), count(counts.rolls + counts.rolls_known, "public roll"), count(counts.messages, "message")));
+        out.heading(&format!(
+            "Read {} and {} from {form}'s {}.",
+            count(nights.len(), "night"),
+            count(counts.rolls + counts.rolls_known, "public roll"),
+            count(counts.messages, "message")
+        ));
         report::nights(out, &nights, report::most_nights(dry_run), &state);
         read.words(out, dry_run);
         report::ending(out, &done, dry_run);
@@ -83,7 +90,10 @@ pub fn import(call: &mut Call<'_>, chat: &Chat, options: &Options, dry_run: bool
         call.reply.notice("This page names an account only on a /roll. So a night is any stretch with two speakers, and nobody is marked away.");
     }
     if counts.not_understood > 0 {
-        call.reply.notice(format!("Not understood, and left out: {} of the rolls or cards.", counts.not_understood));
+        call.reply.notice(format!(
+            "Not understood, and left out: {} of the rolls or cards.",
+            counts.not_understood
+        ));
     }
     Ok(())
 }
@@ -103,11 +113,20 @@ struct AccountView<'a> {
 fn accounts<'a>(reading: &'a Reading, state: &'a State) -> Vec<AccountView<'a>> {
     let views = reading.accounts.iter().map(|own| {
         let (is, player) = match own.is {
-            Some(Is::Player(id)) => ("player", state.player(id).ok().map(|player| player.name.as_str())),
+            Some(Is::Player(id)) => {
+                ("player", state.player(id).ok().map(|player| player.name.as_str()))
+            }
             Some(Is::Gm) => ("gm", None),
             _ => ("guest", None),
         };
-        AccountView { id: &own.id, name: &own.name, messages: own.messages, is, player, has_own_name: own.has_own_name }
+        AccountView {
+            id: &own.id,
+            name: &own.name,
+            messages: own.messages,
+            is,
+            player,
+            has_own_name: own.has_own_name,
+        }
     });
     views.collect()
 }
@@ -128,19 +147,44 @@ impl Read<'_> {
         let alone: Vec<&Stretch> = self.stretches.iter().filter(|stretch| !stretch.night).collect();
         if !alone.is_empty() {
             let most = if dry_run { usize::MAX } else { 5 };
-            let dates = alone.iter().take(most).map(|own| [long(own.date)].into_iter().chain(own.accounts.iter().map(|name| format!("({name})"))).collect::<Vec<_>>().join(" "));
+            let dates = alone.iter().take(most).map(|own| {
+                [long(own.date)]
+                    .into_iter()
+                    .chain(own.accounts.iter().map(|name| format!("({name})")))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            });
             let more = (alone.len() > most).then(|| format!("{} more", alone.len() - most));
-            out.line(&format!("No night, as one account was alone: {}. Those rolls still count.", and_list(dates.chain(more))));
+            out.line(&format!(
+                "No night, as one account was alone: {}. Those rolls still count.",
+                and_list(dates.chain(more))
+            ));
         }
-        out.line("Accounts (`--player ACCOUNT=PLAYER` says otherwise, and takes GM or nobody too):");
+        out.line(
+            "Accounts (`--player ACCOUNT=PLAYER` says otherwise, and takes GM or nobody too):",
+        );
         for AccountView { id, name, messages, is, player, has_own_name } in &self.accounts {
-            let account = if *has_own_name { name.to_string() } else { format!("id:{id}, shown as {name},") };
-            let who = player.map_or(if *is == "gm" { "the GM".into() } else { "a guest".into() }, |name| format!("the player {name}"));
+            let account =
+                if *has_own_name { name.to_string() } else { format!("id:{id}, shown as {name},") };
+            let who = player
+                .map_or(if *is == "gm" { "the GM".into() } else { "a guest".into() }, |name| {
+                    format!("the player {name}")
+                });
             out.indented(2, &format!("{account} is {who}: {}.", count(messages, "message")));
         }
-        let Counts { rolls, dice, rolls_known, hidden_messages, hidden_rolls, hidden_parts, .. } = self.counts;
-        let known = if *rolls_known > 0 { format!(" The log had {rolls_known} already.") } else { String::new() };
-        out.line(&format!("New: {}, of {}.{known} The audit cannot vouch for them.", count(rolls, "roll"), count(dice, "die")));
+        let Counts {
+            rolls, dice, rolls_known, hidden_messages, hidden_rolls, hidden_parts, ..
+        } = self.counts;
+        let known = if *rolls_known > 0 {
+            format!(" The log had {rolls_known} already.")
+        } else {
+            String::new()
+        };
+        out.line(&format!(
+            "New: {}, of {}.{known} The audit cannot vouch for them.",
+            count(rolls, "roll"),
+            count(dice, "die")
+        ));
         out.line(&format!(
             "Left out: {}, {}, {} of public messages, and all talk.",
             count(hidden_messages, "whispered or blind message"),

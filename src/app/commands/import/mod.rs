@@ -5,7 +5,7 @@ use crate::app::writer::Logged;
 use crate::app::{Call, Plan, Role};
 use crate::engine::decide::{self, Command};
 use crate::error::{Error, Result};
-use crate::import::{self, chat::Source, Doubt, Doubtful, Options};
+use crate::import::{self, Doubt, Doubtful, Options, chat::Source};
 use crate::text::dates::{Order, YEARS};
 use crate::text::decode::Named;
 use std::path::PathBuf;
@@ -60,7 +60,11 @@ impl Import {
         let options = self.options()?;
         Plan::run(move |call| {
             let (name, dry_run) = (self.file.display().to_string(), self.dry_run);
-            let source = import::chat::open(&mut chat::Files(call.reply.host), &self.file, options.encoding)?;
+            let source = import::chat::open(
+                &mut chat::Files(call.reply.host),
+                &self.file,
+                options.encoding,
+            )?;
             until_settled(call, options, dry_run, &|call, options| match &source {
                 Source::Chat(chat) => chat::import(call, chat, options, dry_run),
                 Source::Other(bytes) => attendance(call, &name, bytes, options, dry_run),

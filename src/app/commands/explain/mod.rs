@@ -1,7 +1,9 @@
+mod imported;
+
 use crate::app::Call;
 use crate::app::Plan;
 use crate::app::as_typed::as_typed;
-use crate::app::grammar::action_number;
+use crate::app::grammar::action_or_roll;
 use crate::app::scope::Look;
 use crate::app::views::{
     Keyed,
@@ -28,8 +30,9 @@ const COLUMN: usize = 10;
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook explain 12")]
 pub struct Explain {
-    #[arg(value_name = "N", value_parser = action_number)]
-    action: u64,
+    /// The action, or an imported roll such as 12.3
+    #[arg(value_name = "N[.ROLL]", value_parser = action_or_roll)]
+    action: (u64, Option<u32>),
 }
 
 struct Explanation<'a> {
@@ -48,7 +51,10 @@ struct Explanation<'a> {
 
 impl Explain {
     pub fn plan(self) -> Result<Plan> {
-        Plan::run(move |call| explain(call, self.action))
+        Plan::run(move |call| match self.action {
+            (action, None) => explain(call, action),
+            (action, Some(roll)) => imported::explain(call, action, roll),
+        })
     }
 }
 
@@ -121,6 +127,7 @@ fn chances(scope: &Look<'_>, step: &Step, cast: &Cast<'_>) -> Option<Vec<(String
 fn source_words(source: &Source) -> String {
     match source {
         Source::Typed => "Typed in from real dice, which nobody can check.".into(),
+        Source::Imported => "Imported, so the audit cannot vouch for it.".into(),
         Source::Carried { action } => format!("Carried over from #{action}."),
         Source::Sealed { number } => {
             format!("{number}. Its key is sealed until the night ends.")
@@ -198,7 +205,11 @@ impl Explanation<'_> {
                 source_words(source)
             )
         };
-        section("Dice", self.dice.iter().map(die).collect::<Vec<_>>().join("\n"));
+        let dice: Vec<String> = match step.action.has("chat_imported") {
+            true => imported::first_rolls(&step.action, &self.cast),
+            false => self.dice.iter().map(die).collect(),
+        };
+        section("Dice", dice.join("\n"));
         section("Working", told.working.join("\n"));
         section(
             "Rules",
