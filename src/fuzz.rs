@@ -70,8 +70,8 @@ impl chat::Files for Upload<'_> {
     fn open(&mut self, path: &Path) -> crate::error::Result<Box<dyn std::io::Read>> {
         let mut bytes = self.0;
         if let Some(place) = LEVELDB.iter().position(|name| path.ends_with(name)) {
-            let cut = |bytes: &[u8]| memchr::memmem::find(bytes, b"<>").unwrap_or(bytes.len());
-            (0..place).for_each(|_| bytes = bytes.get(cut(bytes) + 2..).unwrap_or_default());
+            let cut = |bytes: &[u8]| memchr::memmem::find(bytes, b"<next>").unwrap_or(bytes.len());
+            (0..place).for_each(|_| bytes = bytes.get(cut(bytes) + 6..).unwrap_or_default());
             bytes = &bytes[..cut(bytes)];
         }
         Ok(Box::new(std::io::Cursor::new(bytes.to_vec())))

@@ -229,8 +229,8 @@ mod tests {
             ("a [[b|c]] {{d}} %41 &amp; ~~~", "A ((b-c)) ((d)) ％41 ＆amp; ~"),
             ("..", "(..)"),
         ] {
-            assert_eq!(campaign_title(typed), title);
+            assert_eq!(campaign_title(typed, &[]), title);
         }
-        assert_eq!(campaign_title(&"漢".repeat(100)).len(), 120);
+        assert_eq!(campaign_title(&"漢".repeat(100), &[]).len(), 120);
     }
 }

@@ -3,12 +3,11 @@
 
 use super::Instead;
 use crate::engine::dice::seeded::Thrown;
-use crate::engine::event::{Action, ChatImported, PageId, PageWritten, Rolled, RuleCommented};
+use crate::engine::event::{ChatImported, PageId, PageWritten, Rolled, RuleCommented};
 use crate::engine::event::{
-    Actor, Answer, Declared, FigureId, Mark, PlayerId, Verdict, is_default,
+    Actor, Answer, FigureId, Mark, PlayerId, Verdict, is_default,
 };
 use crate::engine::rules::{Move, sheet::Pair};
-use crate::error::{Error, Result};
 use crate::text::{Word, dates::Date};
 use serde::{Deserialize, Serialize};
 
