@@ -15,6 +15,7 @@ mod files;
 mod foresight;
 mod forgery;
 mod frozen;
+mod import_chat;
 mod import_doubts;
 mod import_lists;
 mod import_tables;
