@@ -2,7 +2,7 @@
 
 use crate::support::{Table, project_file};
 use crate::terminal::commands;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(project_file("docs")).unwrap().map(|file| file.unwrap().path());
@@ -31,6 +31,8 @@ fn the_command_reference_is_current() {
         ("generic", "Every game"),
         ("serpentine", "Swords of the Serpentine"),
         ("dragonquest", "DragonQuest"),
+        ("d20", "The d20 rules"),
+        ("percentile", "The percentile rules"),
     ] {
         let table = Table::new(rules, "");
         reference += &format!("\n## {heading}\n");
@@ -79,6 +81,7 @@ fn imports_point_one_way_as_the_architecture_page_lists_them() {
     let layers: Vec<Vec<&str>> = rows
         .map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect())
         .collect();
+    let is_a_test = |path: &Path| path.ends_with("catalogue") || path.starts_with("app/simulation");
     let mut files = vec![project_file("src")];
     while let Some(path) = files.pop() {
         let relative = path.strip_prefix(project_file("src")).unwrap().with_extension("");
@@ -86,7 +89,7 @@ fn imports_point_one_way_as_the_architecture_page_lists_them() {
             layers.iter().position(|names| names.iter().any(|name| relative.starts_with(name)));
         if path.is_dir() {
             files.extend(std::fs::read_dir(path).unwrap().map(|file| file.unwrap().path()));
-        } else if let Some(layer) = layer.filter(|_| !relative.ends_with("catalogue")) {
+        } else if let Some(layer) = layer.filter(|_| !is_a_test(&relative)) {
             let source = std::fs::read_to_string(&path).unwrap();
             assert_eq!(
                 layers[..layer]
@@ -98,7 +101,7 @@ fn imports_point_one_way_as_the_architecture_page_lists_them() {
                 path.display()
             );
             assert!(
-                relative.starts_with("log") || !source.contains("rusqlite"),
+                relative.starts_with("store") || !source.contains("rusqlite"),
                 "{}",
                 path.display()
             );
@@ -109,5 +112,5 @@ fn imports_point_one_way_as_the_architecture_page_lists_them() {
             );
         }
     }
-    assert_eq!(layers.len(), 11);
+    assert_eq!(layers.len(), 10);
 }
