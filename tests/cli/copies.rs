@@ -176,9 +176,23 @@ fn snapshots_of_a_large_cast_stay_a_small_part_of_the_file() {
 fn endless_input_is_refused_within_a_gigabyte() {
     let table = Table::new("generic", "");
     table.write("words.txt", "a ".repeat(32 << 20));
+    table.write("commas.csv", ",".repeat(64 << 20));
+    table.write("array.toml", format!("a = [{}]", "1,".repeat(31 << 20)));
+    let mut sparse = rust_xlsxwriter::Workbook::new();
+    for _ in 0..50 {
+        sparse.add_worksheet().write(0, 0, "Date").unwrap().write(1_000_000, 16_000, "x").unwrap();
+    }
+    sparse.save(table.path("sparse.xlsx")).unwrap();
     let endless = "tr '\\0' a </dev/zero |";
     for (before, line, limit) in [
         ("", "run words.txt", "limit of 1 MiB"),
+        ("", "import commas.csv", "limit of 4,000,000 cells"),
+        ("", "import sparse.xlsx", "no nights"),
+        ("", "foe import array.toml", "limit of 4 MiB"),
+        ("", "rule load array.toml --why so", "limit of 64 KiB"),
+        ("", "write front array.toml", "limit of 256 KiB"),
+        (endless, "import -", "limit of 64 MiB"),
+        ("{ echo '{\"_id\":\"a\",\"timestamp\":1,\"content\":\"'; tr '\\0' a </dev/zero; } |", "import -", "limit of"),
         (endless, "run -", "limit of 64 MiB"),
         (endless, "play", "limit of 1 MiB"),
         (endless, "restore - --log new.db", "limit of 100 MiB"),
@@ -193,5 +207,5 @@ fn endless_input_is_refused_within_a_gigabyte() {
         assert_eq!(ran.code, 1, "{line}: {}", ran.err);
         has(&ran.err, limit);
     }
-    assert_eq!(names(&table), [LOG, "words.txt"]);
+    assert_eq!(names(&table), ["array.toml", "commas.csv", "sparse.xlsx", LOG, "words.txt"]);
 }

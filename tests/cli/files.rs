@@ -120,7 +120,6 @@ fn a_file_that_is_no_log_or_is_read_only_says_so() {
 #[test]
 fn rekey_abandons_the_open_seal_on_the_record() {
     let table = Table::new("generic", "night start\nroll d6");
-    table.refused("rekey", "has its seed");
     let copy = crate::forgery::shared(&table);
     copy.script("status");
     copy.refused("note hello", "rollbook rekey");

@@ -1,4 +1,4 @@
-//! Logs from each released format version, which every later release must open, audit and extend.
+//! Logs from each release, which every later release must open, audit and extend.
 
 use crate::support::{LOG, Table, project_file};
 use serde_json::Value;
@@ -17,12 +17,12 @@ fn holds(now: &Value, then: &Value) -> bool {
 }
 
 #[test]
-fn version_1_opens_audits_and_extends() {
+fn the_logs_of_each_release_open_audit_and_extend() {
     for (game, blow) in
-        [("serpentine", "attack Isaura Warden"), ("dragonquest", "attack Kel Troll")]
+        [("v1/serpentine", "attack Isaura Warden"), ("v1/dragonquest", "attack Kel Troll"), ("v2/serpentine", "test Isaura athletics"), ("v2/dragonquest", "test Kel --chance 50"), ("v2/d20", "attack Kel Goblin")]
     {
         let (table, frozen) = (Table::empty(), |end: &str| {
-            std::fs::read(project_file(&format!("tests/frozen/v1/{game}.{end}"))).unwrap()
+            std::fs::read(project_file(&format!("tests/frozen/{game}.{end}"))).unwrap()
         });
         table.write(LOG, frozen("rollbook"));
         let expected: Value = serde_json::from_slice(&frozen("json")).unwrap();

@@ -36,7 +36,9 @@ fn one_record_saved_in_many_ways() {
         ("a.xlsx", &workbook()),
     ];
     for (name, bytes) in files {
-        let (table, report) = imported("", name, bytes, "");
+        // A file that names only who came would have Una join on her first night.
+        let lists_names = bytes.starts_with(b"Date, Players") || bytes.starts_with(b"Date,Player 1");
+        let (table, report) = imported(if lists_names { "Ivo Una Zoé" } else { "" }, name, bytes, "");
         assert_eq!(nights(&table), EXPECTED, "{}\n{report}", name);
         assert!(!report.contains("not read"), "{report}");
     }

@@ -27,6 +27,7 @@ mod people;
 mod play;
 #[cfg(unix)]
 mod prompt;
+mod publish;
 #[cfg(unix)]
 mod replaced;
 mod rsvp;
@@ -37,6 +38,7 @@ mod secrets;
 mod serve;
 mod serve_access;
 mod sheets;
+mod story;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

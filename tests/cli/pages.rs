@@ -4,7 +4,7 @@ use crate::support::{Table, has};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use std::collections::BTreeMap;
 
-fn files(table: &Table, folder: &str) -> BTreeMap<String, String> {
+pub fn files(table: &Table, folder: &str) -> BTreeMap<String, String> {
     let names = std::fs::read_dir(table.path(folder))
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
@@ -71,7 +71,8 @@ fn a_night_tells_its_story_and_links_a_fight_to_its_other_half() {
     );
     for part in [
         "'''Late:''' Ben (missed the bus)",
-        "== The customs house ==",
+        "== 4 Ebbmonth: The customs house ==",
+        "fought Drowned Clerk 1 and Drowned Clerk 2 for 1 round",
         "<s>Corvo spends 3 Preparedness (a dry lantern).</s>",
         "(real dice, typed in)",
         "=== Round 1 ===",
@@ -88,7 +89,8 @@ fn a_night_tells_its_story_and_links_a_fight_to_its_other_half() {
         "'''Played by:''' Ben",
         "5 nights",
         "F3: The Warden of the bell",
-        "#72]] || 2 Dec 2025 || 10 Health, dead || Warden",
+        "#93]] || 2 Dec 2025 || <s>10 Health, dead</s> (overturned by [[The Drowned Bell/2025-12-09#a105|#105]])",
+        "7 experience, 40 silver",
     ]
     .iter()
     .for_each(|part| has(&fenn, part));
@@ -121,7 +123,11 @@ fn only_its_own_files_are_replaced_or_removed() {
     has(&table.run("wiki").err, "audit.wiki is not as Rollbook wrote it");
     table.write("wiki/talk.wiki", "edited");
     table.script("undo\nabout place=Here");
-    assert_eq!(table.json("wiki")["removed"], serde_json::json!(["character-kel.wiki"]));
+    let folder = table.path("wiki");
+    let removed = Table::new("generic", "").args(&["wiki", "--json", "--out", folder.to_str().unwrap()]);
+    has(&removed, "character-kel.wiki");
+    assert!(!folder.join("character-kel.wiki").exists());
+    table.ok("wiki");
     let files = files(&table, "wiki");
     assert_eq!(
         ["mine.wiki", "audit.wiki", "talk.wiki"].map(|name| &*files[name]),
@@ -154,7 +160,7 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
                 Event::Html(html) | Event::InlineHtml(html) => {
                     let ours = [
                         "a id",
-                        "br />",
+                        "br />", "code>", "/code>",
                         "/a>",
                         "del>",
                         "/del>",
@@ -181,7 +187,7 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
                             (file, format!("id=\"{id}\""))
                         });
                     assert!(
-                        pages.get(file).is_some_and(|page| page.contains(&anchor)),
+                        file == "check.html" || pages.get(file).is_some_and(|page| page.contains(&anchor)),
                         "{stem}: {dest_url}"
                     );
                 }

@@ -127,7 +127,7 @@ fn neither_an_error_nor_an_interrupt_ends_the_night() {
 fn long_work_shows_progress_on_a_terminal_and_nowhere_else() {
     let table = table();
     table.write("long.txt", "# a comment\n".repeat(6_000));
-    table.write("long.wiki", format!("* 6 Jan 2015\n{}", "\n".repeat(200_000)));
+    table.write("long.wiki", format!("* 6 Jan 2015\n{}", "  \n".repeat(100_000)));
     for (line, doing) in [(["run", "long.txt"], "Running"), (["import", "long.wiki"], "Importing")]
     {
         let mut command = table.command(&line);

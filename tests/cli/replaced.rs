@@ -80,7 +80,8 @@ fn a_copy_that_has_gone_its_own_way_is_noticed_and_neither_loses_an_action() {
 fn whatever_becomes_of_the_file_it_is_saved_even_if_the_next_word_is_quit() {
     let another =
         |table: &Table, other: Table| drop(std::fs::copy(other.path(LOG), table.path(LOG)));
-    let mishaps: [(&dyn Fn(&Table), &str); 5] = [
+    type Mishap<'a> = (&'a dyn Fn(&Table), &'a str);
+    let mishaps: [Mishap<'_>; 5] = [
         (&|table| std::fs::remove_file(table.path(LOG)).unwrap(), "was moved or removed"),
         (&|table| table.write(LOG, "half"), "replaced by a file that cannot be read"),
         (&|table| another(table, shared(table)), "replaced by a copy without the seed"),

@@ -141,12 +141,13 @@ fn a_foe_who_would_have_lived_returns_and_its_tokens_go() {
 
 #[test]
 fn another_reading_of_a_rule_holds_from_then_on() {
-    let table = campaign("attack Ogre Hero --dice 4,2", "");
-    let ties = |table: &Table| table.json("explain 7")["options"]["ties"].clone();
-    let (was, health) = (ties(&table), table.pool("Hero", "health"));
-    overturn(&table, BLOW, if was == "fail" { "--rule ties=succeed" } else { "--rule ties=fail" });
-    assert_ne!(table.pool("Hero", "health"), health);
-    assert_ne!(table.json(&format!("explain {}", table.act("roll d6")))["options"]["ties"], was);
+    let table = campaign("attack Ogre Hero --spend 2 --dice 4,3", "");
+    let health = table.pool("Hero", "health");
+    // The spend of 2 was added to the 3, and is now only a floor under it.
+    overturn(&table, BLOW, "--rule spend-damage=floor");
+    assert_eq!(table.pool("Hero", "health"), health + 2);
+    let later = table.json(&format!("explain {}", table.act("roll d6")));
+    assert_eq!(later["options"]["spend-damage"], "floor");
 }
 
 #[test]

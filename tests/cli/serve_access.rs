@@ -79,7 +79,7 @@ gm     give Isaura 100 silver
 player holdings
 gm     rekey
 player attack Isaura Ogre
-gm     attack Ogre Isaura
+gm     attack Ogre Isaura --anyway so
 gm     attack Fenn Ogre
 gm     test Ogre warfare
 gm     damage Ogre 1 --why so

@@ -124,6 +124,10 @@ impl Wiki {
         maintain(self.folder.path(), "edit", &["--user", "Mira", title], text);
     }
 
+    pub fn move_page(&self, from: &str, to: &str) {
+        maintain(self.folder.path(), "moveBatch", &["--u", "Mira"], &format!("{from}|{to}\n"));
+    }
+
     pub fn protect(&self, title: &str, on: bool) {
         maintain(
             self.folder.path(),

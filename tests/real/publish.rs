@@ -238,3 +238,29 @@ fn a_night_too_long_for_one_page_is_published_in_parts() {
     assert!(titles.values().any(|title| title == "Test/2015-01-06/2"));
     assert_sound(&wiki, &titles);
 }
+
+#[test]
+#[ignore = "needs MediaWiki"]
+fn a_title_that_begins_with_the_wikis_own_name_gets_its_talk_page() {
+    let (wiki, table) = (Wiki::start("$wgMetaNamespace = 'The_Salt_Road';"), Table::empty());
+    table.script(&format!("init \"The Salt Road: Book Two\"\n{NIGHT}"));
+    succeeds(wiki.publish(&table, ""));
+    has(&wiki.source("Talk:The Salt Road - Book Two"), "Cast off");
+    has(&succeeds(wiki.publish(&table, "")), "0 created, 0 updated");
+}
+
+#[test]
+#[ignore = "needs MediaWiki"]
+fn a_moved_page_is_followed_and_a_renamed_one_forwards() {
+    let (wiki, table) = (Wiki::start(""), Table::new("generic", &format!("character add Kel\n{NIGHT}")));
+    succeeds(wiki.publish(&table, ""));
+    wiki.move_page("Test/2015-01-06", "The first voyage");
+    table.script("night summary 2015-01-06 \"Put to sea\"\ncharacter rename Kel Kelda");
+    succeeds(wiki.publish(&table, "--adopt"));
+    has(&wiki.source("The first voyage"), "Put to sea");
+    for (old, new) in [("Test/2015-01-06", "The first voyage"), ("Test/Characters/Kel", "Test/Characters/Kelda")] {
+        let followed = wiki.api(&[("action", "query"), ("redirects", "1"), ("titles", old)]);
+        assert_eq!(followed["query"]["redirects"][0]["to"], new, "{followed}");
+    }
+    has(&succeeds(wiki.publish(&table, "")), "0 created, 0 updated");
+}

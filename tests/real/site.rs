@@ -114,9 +114,9 @@ fn search_finds_words_and_actions_and_the_dark_is_dark() {
     browser.open(&table.path("wiki/search.html"));
     browser.press("input", "BOOTS fenn");
     has(&browser.text("document.getElementById('results').innerText"), "asks who has his boots");
-    browser.open(&table.path("wiki/search.html?q=%2372"));
+    browser.open(&table.path("wiki/search.html?q=%2393"));
     assert!(
-        browser.text("document.querySelector('#results a').href").ends_with("2025-12-02.html#a72")
+        browser.text("document.querySelector('#results a').href").ends_with("2025-12-02.html#a93")
     );
     let brightness = || {
         browser
@@ -139,7 +139,7 @@ fn without_scripts_a_fight_reads_in_full() {
     site(&table);
     browser.emulate("setScriptExecutionDisabled", json!({ "value": true }));
     browser.open(&table.path("wiki/2025-12-02.html"));
-    browser.click("#a72 summary");
+    browser.click("#a93 summary");
     assert_eq!(browser.eval("document.querySelectorAll('.fighter').length"), 0);
     let page = browser.text("document.body.innerText");
     table.json("replay 3")["steps"]
@@ -147,7 +147,7 @@ fn without_scripts_a_fight_reads_in_full() {
         .unwrap()
         .iter()
         .for_each(|step| has(&page, step["text"].as_str().unwrap()));
-    has(&page, &strings(&table.json("explain 72")["working"]).join(" "));
+    has(&page, &strings(&table.json("explain 93")["working"]).join(" "));
 }
 
 #[test]

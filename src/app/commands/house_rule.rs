@@ -1,7 +1,7 @@
 use crate::app::Plan;
 use crate::engine::decide::Command;
 use crate::error::Result;
-use crate::text::{clean_name, clean_text};
+use crate::text::{tidy_name, clean_text};
 
 /// Write a rule in prose, for the Talk page
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub struct HouseRule {
 impl HouseRule {
     pub fn plan(self) -> Result<Plan> {
         Plan::command(Command::HouseRule {
-            title: clean_name(&self.title)?,
+            title: tidy_name(&self.title)?,
             text: clean_text(&self.text)?,
         })
     }

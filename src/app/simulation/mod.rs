@@ -21,9 +21,15 @@ use crate::text::words;
 use player::Player;
 use std::collections::{BTreeSet, HashMap};
 
+/// Nobody answers questions, and the only files are the project's own.
 struct Nobody;
 
-impl Host for Nobody {}
+impl Host for Nobody {
+    fn read(&mut self, path: &std::path::Path) -> Result<Vec<u8>> {
+        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+        std::fs::read(path).map_err(|cause| crate::error::Error::new(cause.to_string()).hint("name another"))
+    }
+}
 
 fn execute(app: &mut App, line: &str) -> Result<()> {
     let line = app.grammar().parse(&words::split(line).unwrap())?;
@@ -68,7 +74,7 @@ impl Simulation {
             name: format!("{game}, seed {seed}"),
             before: HashMap::new(),
             kinds: BTreeSet::new(),
-            folder: folder,
+            folder,
         }
     }
 
@@ -287,4 +293,10 @@ fn random_dragonquest_campaigns() {
 #[test]
 fn random_generic_campaigns() {
     simulate("generic", 2, &["spent", "adjusted", "totalled"]);
+}
+
+#[test]
+fn random_campaigns_of_games_from_files() {
+    simulate("d20", 3, &["damaged", "initiative_set", "rule_changed", "chat_imported"]);
+    simulate("percentile", 3, &["damaged", "condition_gained"]);
 }

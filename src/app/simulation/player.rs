@@ -31,6 +31,9 @@ const ANY_GAME: &[&str] = &[
     "ruling $ruled stands|overturned again",
     "redo",
     "rekey",
+    "invite Ana|Ben ~|--new",
+    "import tests/fixtures/chat/roll20-archive.html|tests/fixtures/chat/foundry-v9/data/messages.db",
+    "import tests/fixtures/fuzz/nights/grid|tests/fixtures/fuzz/nights/list --year 2014",
     "roll 6/(d2-1)",
     "token withdraw 1 --why slip",
     "night plan $day",
@@ -76,6 +79,7 @@ const DRAGONQUEST: &[&str] = &[
     "recover $me",
     "recover $me",
     "pulse",
+    "attack $me $foe --mod 200 --dice 1,100,_,_,_,_ --anyway so",
     "initiative",
     "ready $me dagger",
     "rest",
@@ -86,6 +90,29 @@ const DRAGONQUEST: &[&str] = &[
     "damage $any $n|12 --why fall ~|--en",
     "heal $any $n --why salve ~|--en",
     "condition $any add|remove bleeding|stunned|prone|dead",
+];
+
+const D20_BLOW: &str = "attack $me $foe ~|~|--advantage|--disadvantage ~|~|~|--dice~20,_,_,_|--anyway~so";
+const D20: &[&str] = &[
+    "check|save $any str|dex --vs 12",
+    "cast $me blast $foe ~|$any",
+    "cure $me $any d4",
+    "dodge|death-save|short-rest $me",
+    "damage|heal|temp $any $n|2d6",
+    "roll d20+str --by $any --vs 10",
+    "initiative",
+    "rest",
+    "condition $any add|remove dying|prone|dead",
+    "rule load d20|games/d20.toml --why so",
+];
+
+const PERCENTILE_BLOW: &str = "attack $me $foe ~|--unopposed";
+const PERCENTILE: &[&str] = &[
+    "check $any str|dex ~|--bonus~1|--penalty~2",
+    "first-aid $me $any",
+    "damage|heal $any $n|2d6",
+    "initiative",
+    "rest",
 ];
 
 pub struct Player {
@@ -123,6 +150,7 @@ impl Player {
             "dragonquest" => {
                 "en=5|12|20 ft=$n|20 armour=0|leather weapon:spear|weapon:great-axe|weapon:sap|weapon:sling=$n shield:kite=1 milsci=$n"
             }
+            "d20" => "hp=$n|12 ac=8|14 str=$n weapon:axe=+4/d6+1 spell:blast=12/2d6",
             _ => "hp=$n|10",
         }
     }
@@ -142,6 +170,8 @@ impl Player {
         let (blow, own) = match rules.name() {
             "serpentine" => (SERPENTINE_BLOW, SERPENTINE),
             "dragonquest" => (DRAGONQUEST_BLOW, DRAGONQUEST),
+            "d20" => (D20_BLOW, D20),
+            "percentile" => (PERCENTILE_BLOW, PERCENTILE),
             _ => ("pass $me", GENERIC),
         };
         let able = |foe: bool| {

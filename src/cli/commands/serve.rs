@@ -3,7 +3,7 @@ use crate::cli::shell::Shell;
 use crate::error::{Result, refuse};
 use crate::serve::{Address, Server};
 
-/// Open the live table, for the GM's screen and the players' phones
+/// Open the live table, for your screen and the players' phones
 ///
 /// It prints the GM's link, and that screen has a code for each player to scan. In a folder with no
 /// log, it offers to start a campaign. Stop it with Ctrl-C; the links stay good.

@@ -3,10 +3,8 @@
 
 use super::Instead;
 use crate::engine::dice::seeded::Thrown;
+use crate::engine::event::{Actor, Answer, FigureId, Mark, PlayerId, Verdict, is_default};
 use crate::engine::event::{ChatImported, PageId, PageWritten, Rolled, RuleCommented};
-use crate::engine::event::{
-    Actor, Answer, FigureId, Mark, PlayerId, Verdict, is_default,
-};
 use crate::engine::rules::{Move, sheet::Pair};
 use crate::text::{Word, dates::Date};
 use serde::{Deserialize, Serialize};

@@ -56,8 +56,8 @@ fn the_schema_is_current() {
 #[test]
 fn there_is_an_example_of_every_kind_from_the_frozen_logs() {
     let mut rows = Vec::new();
-    for game in ["serpentine", "dragonquest"] {
-        let log = Log::open(&project_file(&format!("tests/frozen/v1/{game}.rollbook"))).unwrap();
+    for game in ["v1/serpentine", "v1/dragonquest", "v2/serpentine", "v2/dragonquest", "v2/d20"] {
+        let log = Log::open(&project_file(&format!("tests/frozen/{game}.rollbook"))).unwrap();
         rows.extend(log.rows(0..=u64::MAX).map(Result::unwrap));
     }
     let example = |kind: &&str| {

@@ -127,9 +127,9 @@ impl<'a, 'b> Finder<'a, 'b> {
         let further = (row + 1..block.rows.len()).take(8).take_while(|&next| !continues(next));
         let mut all_below =
             further.flat_map(|next| dates.iter().map(move |&c| block.text(next, c)));
+        let is_in_a_column = continues(row + 1) || row > 0 && continues(row - 1);
         !dates.is_empty()
-            && !continues(row + 1)
-            && !(row > 0 && continues(row - 1))
+            && !is_in_a_column
             && !block.row(row).any(is_a_mark)
             && (dates.len() > 1 || below.all(|text| text.is_empty() || looks_marked(text)))
             && all_below.any(looks_marked)

@@ -76,12 +76,15 @@ impl<'a> Headed<'a> {
             contents
         };
         let mut all: Vec<Contents> = columns.clone().map(count).collect();
-        // A symbol that stands among marks is one too, wherever else it stands.
-        let is_strange = |text: &&str| is_symbol(text) && key.cell(text).is_none();
+        // A symbol or a word that stands among marks is one too, wherever else it stands.
+        let is_word = |text: &str| text.len() <= 24 && text.chars().all(char::is_alphabetic);
+        let is_strange = |text: &&str| (is_symbol(text) || is_word(text)) && !text.is_empty() && key.cell(text).is_none();
         let any_marks = all.iter().any(|contents| contents.marks > contents.numbers);
-        let marked = columns.clone().filter(|&column| all[column].marks > 0 || !any_marks);
-        let symbols: HashSet<&str> =
-            marked.flat_map(|column| self.cells(column)).filter(is_strange).collect();
+        let among_marks = |column: usize| {
+            let is_marked = all[column].marks > 0;
+            self.cells(column).filter(move |text| is_marked || !any_marks && is_symbol(text))
+        };
+        let symbols: HashSet<&str> = columns.clone().flat_map(among_marks).filter(is_strange).collect();
         for column in columns {
             let strange = self.cells(column).filter(is_strange);
             all[column].marks +=
@@ -125,7 +128,7 @@ impl<'a> Headed<'a> {
         let has_names = self.has(|role| role == Role::Listing(Mark::Present));
         let is_odd = others().next().is_some() || has_names;
         let has_status = self.has(|role| role == Role::Mark);
-        for column in 0..self.roles.len() {
+        for (column, own) in contents.iter().enumerate() {
             let is_stranger = !reader.knows(&excerpt(self.heading(column), 100));
             self.roles[column] = match self.roles[column] {
                 // Beside columns marked x or yes, one of bare numbers counts something else, such as XP.
@@ -134,7 +137,7 @@ impl<'a> Headed<'a> {
                 }
                 // An empty column is a player's only among other players'.
                 Role::Player
-                    if is_stranger && contents[column].filled == 0 && !any_marked && is_odd =>
+                    if is_stranger && own.filled == 0 && !any_marked && is_odd =>
                 {
                     Role::PassedOver
                 }

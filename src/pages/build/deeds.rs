@@ -5,6 +5,7 @@ use super::places::Places;
 use crate::engine::event::{Action, Event, Rolled};
 use crate::engine::state::State;
 use crate::error::Result;
+use crate::history::disputes::{Remark, Thread};
 use crate::history::standing::Entry;
 use crate::history::story::{self, Cast};
 use crate::history::{Past, Step};
@@ -38,6 +39,18 @@ fn without_the_lead(entry: &Entry) -> Option<Entry> {
     })
 }
 
+fn disputed(site: &Site<'_>, thread: &Thread) -> Line {
+    let words = if thread.standing() == "stands" { "disputed, and stands" } else { "disputed" };
+    Line(vec![Span::Link(site.map.talk.clone(), format!("dispute-{}", thread.action), words.into())])
+}
+
+/// An imported roll, with the mark of any dispute that names it.
+pub fn marked(site: &Site<'_>, roll: &Deed) -> Deed {
+    let names_it = |remark: &Remark| matches!(&remark.event, Event::Disputed(e) if e.roll == roll.roll);
+    let thread = site.threads.iter().find(|own| own.action == roll.number && own.remarks.iter().any(names_it));
+    Deed { marks: thread.map(|thread| disputed(site, thread)).unwrap_or_default(), ..roll.clone() }
+}
+
 pub fn of(site: &Site<'_>, entry: &Entry) -> Deed {
     let trimmed = without_the_lead(entry);
     let (entry, first) = (trimmed.as_ref().unwrap_or(entry), entry.first);
@@ -67,10 +80,7 @@ pub fn of(site: &Site<'_>, entry: &Entry) -> Deed {
     earlier.pop_if(|last| last.1 == now);
     told.marks.retain(|mark| !mark.starts_with("in place of #"));
     told.marks.extend((!earlier.is_empty()).then(|| "amended".into()));
-    let thread = site.threads.iter().find(|thread| thread.action == first).map(|thread| {
-        let words = if thread.standing() == "stands" { "disputed, and stands" } else { "disputed" };
-        Line(vec![Span::Link(site.map.talk.clone(), format!("dispute-{first}"), words.into())])
-    });
+    let thread = site.threads.iter().find(|thread| thread.action == first).map(|thread| disputed(site, thread));
     let marks = thread.into_iter().chain(told.marks.iter().map(|mark| site.citing(mark, &cited)));
     let versions = entry.earlier.iter().skip(1).chain(entry.earlier.first().map(|_| step));
     let amends = entry.earlier.iter().filter_map(|old| old.void).map(|void| void.by);

@@ -21,7 +21,7 @@ fn each_fault_is_named_where_it_lies() {
         ("moves.go.roll = 'd6 +'", "at the end of the formula", "such as 2d6"),
         ("moves.go.roll = 'd6 str'", "before \"str\"", "such as 2d6"),
         ("moves.go.roll = '(d6'", "a ) is wanted", "such as 2d6"),
-        ("moves.go.roll = '4d6k3'", "disagree", "kh3"),
+        ("moves.go.roll = '4d6r1'", "disagree", "ro1"),
         ("moves.go.roll = '1.5'", "not a whole number", "give a number"),
         ("moves.go.roll = '7 <= str <= 9'", "cannot follow", "roll >= 7 and"),
         ("moves.go.roll = 'if(str, 1)'", "cannot take 2", "OTHERWISE"),

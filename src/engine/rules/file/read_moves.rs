@@ -280,9 +280,9 @@ fn choice(
             .chain(choices.map(|taken| taken.name.as_str()))
             .map(|name| (name, name))
             .collect();
-        item.one_of(&known[..]).map(Word::from).or_else(|error| match error.remedy() {
-            Some(_) => Err(error),
-            None => Err(error.hint("name a stat, a common thing or an earlier choice")),
+        item.one_of(&known[..]).map(Word::from).map_err(|error| match error.remedy() {
+            Some(_) => error,
+            None => error.hint("name a stat, a common thing or an earlier choice"),
         })
     })?;
     Ok(Kind::Choice(sources, default))
