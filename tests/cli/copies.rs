@@ -187,12 +187,16 @@ fn endless_input_is_refused_within_a_gigabyte() {
     for (before, line, limit) in [
         ("", "run words.txt", "limit of 1 MiB"),
         ("", "import commas.csv", "limit of 4,000,000 cells"),
-        ("", "import sparse.xlsx", "no nights"),
+        ("", "import sparse.xlsx", "no table of attendance"),
         ("", "foe import array.toml", "limit of 4 MiB"),
         ("", "rule load array.toml --why so", "limit of 64 KiB"),
         ("", "write front array.toml", "limit of 256 KiB"),
         (endless, "import -", "limit of 64 MiB"),
-        ("{ echo '{\"_id\":\"a\",\"timestamp\":1,\"content\":\"'; tr '\\0' a </dev/zero; } |", "import -", "limit of"),
+        (
+            "{ echo '{\"_id\":\"a\",\"timestamp\":1,\"content\":\"'; tr '\\0' a </dev/zero; } |",
+            "import -",
+            "limit of",
+        ),
         (endless, "run -", "limit of 64 MiB"),
         (endless, "play", "limit of 1 MiB"),
         (endless, "restore - --log new.db", "limit of 100 MiB"),

@@ -18,9 +18,13 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 #[test]
 fn the_logs_of_each_release_open_audit_and_extend() {
-    for (game, blow) in
-        [("v1/serpentine", "attack Isaura Warden"), ("v1/dragonquest", "attack Kel Troll"), ("v2/serpentine", "test Isaura athletics"), ("v2/dragonquest", "test Kel --chance 50"), ("v2/d20", "attack Kel Goblin")]
-    {
+    for (game, blow) in [
+        ("v1/serpentine", "attack Isaura Warden"),
+        ("v1/dragonquest", "attack Kel Troll"),
+        ("v2/serpentine", "test Isaura athletics"),
+        ("v2/dragonquest", "test Kel --chance 50"),
+        ("v2/d20", "attack Kel Goblin"),
+    ] {
         let (table, frozen) = (Table::empty(), |end: &str| {
             std::fs::read(project_file(&format!("tests/frozen/{game}.{end}"))).unwrap()
         });

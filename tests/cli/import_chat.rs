@@ -210,7 +210,7 @@ fn an_imported_roll_is_on_its_page_and_in_the_statistics_and_can_be_disputed() {
     table.ok("dispute 2.3 \"Two twenties?\" --by Noor");
     has(&table.ok("wiki --page 2024-03-08"), "25. <small>([[Talk:Test#dispute-2|disputed]])");
     has(&table.ok("wiki --page Talk"), "Two twenties?");
-    table.refused("dispute 2.9 \"No such roll\" --by Noor", "4 rolls");
+    table.refused("dispute 2.9 \"No such roll\" --by Noor", "no imported roll 9");
     table.ok("ruling 2.3 stands \"The card shows both\"");
     table.ok("audit");
 }

@@ -37,8 +37,10 @@ fn one_record_saved_in_many_ways() {
     ];
     for (name, bytes) in files {
         // A file that names only who came would have Una join on her first night.
-        let lists_names = bytes.starts_with(b"Date, Players") || bytes.starts_with(b"Date,Player 1");
-        let (table, report) = imported(if lists_names { "Ivo Una Zoé" } else { "" }, name, bytes, "");
+        let lists_names =
+            bytes.starts_with(b"Date, Players") || bytes.starts_with(b"Date,Player 1");
+        let (table, report) =
+            imported(if lists_names { "Ivo Una Zoé" } else { "" }, name, bytes, "");
         assert_eq!(nights(&table), EXPECTED, "{}\n{report}", name);
         assert!(!report.contains("not read"), "{report}");
     }

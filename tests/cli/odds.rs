@@ -115,8 +115,10 @@ fn many_dice_and_large_ones_are_counted_and_the_hopeless_are_refused() {
     for hopeless in ["1000d1000000", "d1000000*d1000000", "d1000000", "1000d1000000kh", "1000d6!"] {
         table.refused(&format!("odds roll {hopeless}"), "too many ways");
     }
-    table.refused(&format!("odds cast Kel ember Imp --chance 50 --damage {coins}"), "too many ways");
-    let cast = table.json(&format!("odds cast Kel ember Imp --chance 50 --damage {}", ["d2"; 100].join("+")));
+    table
+        .refused(&format!("odds cast Kel ember Imp --chance 50 --damage {coins}"), "too many ways");
+    let cast = table
+        .json(&format!("odds cast Kel ember Imp --chance 50 --damage {}", ["d2"; 100].join("+")));
     assert_eq!(
         (cast["chances"]["backfire"].as_f64(), &cast["losses"]),
         (Some(0.2), &serde_json::json!([]))

@@ -124,7 +124,8 @@ fn only_its_own_files_are_replaced_or_removed() {
     table.write("wiki/talk.wiki", "edited");
     table.script("undo\nabout place=Here");
     let folder = table.path("wiki");
-    let removed = Table::new("generic", "").args(&["wiki", "--json", "--out", folder.to_str().unwrap()]);
+    let removed =
+        Table::new("generic", "").args(&["wiki", "--json", "--out", folder.to_str().unwrap()]);
     has(&removed, "character-kel.wiki");
     assert!(!folder.join("character-kel.wiki").exists());
     table.ok("wiki");
@@ -160,7 +161,9 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
                 Event::Html(html) | Event::InlineHtml(html) => {
                     let ours = [
                         "a id",
-                        "br />", "code>", "/code>",
+                        "br />",
+                        "code>",
+                        "/code>",
                         "/a>",
                         "del>",
                         "/del>",
@@ -187,7 +190,8 @@ fn markdown_reads_as_typed_and_its_links_lead_somewhere() {
                             (file, format!("id=\"{id}\""))
                         });
                     assert!(
-                        file == "check.html" || pages.get(file).is_some_and(|page| page.contains(&anchor)),
+                        file == "check.html"
+                            || pages.get(file).is_some_and(|page| page.contains(&anchor)),
                         "{stem}: {dest_url}"
                     );
                 }

@@ -5,26 +5,33 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 
 const SAVED: &str = r#"{"edit":{"result":"Success"}}"#;
-const TOKENS: &str = r#"{"login":{"result":"Success"},"query":{"tokens":{"logintoken":"a","csrftoken":"b"}}}"#;
+const TOKENS: &str =
+    r#"{"login":{"result":"Success"},"query":{"tokens":{"logintoken":"a","csrftoken":"b"}}}"#;
 
 fn read_request(client: &TcpStream) -> Option<String> {
     let (mut reader, mut request) = (BufReader::new(client), String::new());
     while !request.ends_with("\r\n\r\n") {
         reader.read_line(&mut request).ok().filter(|&read| read > 0)?;
     }
-    let length = request.to_lowercase().split("content-length: ").nth(1)?.lines().next()?.parse().ok()?;
+    let length =
+        request.to_lowercase().split("content-length: ").nth(1)?.lines().next()?.parse().ok()?;
     reader.take(length).read_to_string(&mut request).ok()?;
     Some(request)
 }
 
 fn publish_to(port: u16, environment: &[(&str, &str)]) -> Ran {
     let table = Table::new("generic", "");
-    let line = format!("publish --api http://127.0.0.1:{port}/api.php --user \"Mira Bell@log\" --page Talk");
+    let line = format!(
+        "publish --api http://127.0.0.1:{port}/api.php --user \"Mira Bell@log\" --page Talk"
+    );
     let mut command = table.command(&words(&line));
     for name in ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"] {
         command.env_remove(name).env_remove(name.to_lowercase());
     }
-    Table::finish(command.env("ROLLBOOK_WIKI_PASSWORD", "word").envs(environment.iter().copied()), "")
+    Table::finish(
+        command.env("ROLLBOOK_WIKI_PASSWORD", "word").envs(environment.iter().copied()),
+        "",
+    )
 }
 
 /// Publishes one page to a wiki that gives these replies to its edits, and gives the edits too.
@@ -43,7 +50,12 @@ fn publish(replies: &[(&str, &str)]) -> (Ran, Vec<String>) {
                 }
                 // As PHP does when a settings file was saved with a byte order mark.
                 let (head, body) = (reply.0, format!("\u{FEFF}{}", reply.1));
-                write!(client, "HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+                write!(
+                    client,
+                    "HTTP/1.1 {head}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                    body.len()
+                )
+                .unwrap();
             }
             edits
         });
@@ -55,8 +67,10 @@ fn publish(replies: &[(&str, &str)]) -> (Ran, Vec<String>) {
 
 #[test]
 fn it_says_whose_bot_it_is_waits_when_told_and_sends_a_warned_edit_again() {
-    let warning = r#"{"error":{"code":"abusefilter-warning","abusefilter":{"description":"New pages"}}}"#;
-    let (ran, edits) = publish(&[("429 Slow\r\nRetry-After: 2", ""), ("200 OK", warning), ("200 OK", SAVED)]);
+    let warning =
+        r#"{"error":{"code":"abusefilter-warning","abusefilter":{"description":"New pages"}}}"#;
+    let (ran, edits) =
+        publish(&[("429 Slow\r\nRetry-After: 2", ""), ("200 OK", warning), ("200 OK", SAVED)]);
     assert_eq!((ran.code, edits.len()), (0, 3), "{}", ran.err);
     has(&edits[0], "User:Mira_Bell");
     ["Waiting 2 seconds", "New pages"].iter().for_each(|part| has(&ran.err, part));
@@ -67,7 +81,11 @@ fn each_refusal_has_its_own_remedy() {
     for (head, body, remedy) in [
         ("200 OK", r#"{"edit":{"result":"Failure","captcha":{}}}"#, "skipcaptcha"),
         ("200 OK", r#"{"error":{"code":"confirmemail"}}"#, "Special:ConfirmEmail"),
-        ("200 OK", r#"{"error":{"code":"readonly","readonlyreason":"Moving"}}"#, "read-only for now: Moving"),
+        (
+            "200 OK",
+            r#"{"error":{"code":"readonly","readonlyreason":"Moving"}}"#,
+            "read-only for now: Moving",
+        ),
         ("403 Forbidden", "<html>", "the password is not the cause"),
         ("413 Too Large", "<html>", "too large"),
         ("503 Busy\r\nRetry-After: 7200", "", "wait 120 minutes"),

@@ -5,7 +5,8 @@ use crate::support::campaigns::demo_campaigns;
 use crate::support::{Table, has};
 use pulldown_cmark::{Event, Parser, Tag};
 
-const PARTY: &str = "player add Ana Ben\ncharacter add Isa --player Ana health=10 warfare=8 vigilance=2";
+const PARTY: &str =
+    "player add Ana Ben\ncharacter add Isa --player Ana health=10 warfare=8 vigilance=2";
 
 fn html(table: &Table, page: &str) -> String {
     table.ok("wiki --format html --out site");
@@ -14,7 +15,8 @@ fn html(table: &Table, page: &str) -> String {
 
 #[test]
 fn markdown_and_links_come_out_in_every_format_and_the_page_is_mentioned() {
-    let table = Table::new("serpentine", &format!("{PARTY}\nnight start\nnote \"Isa slips.\"\nnight end"));
+    let table =
+        Table::new("serpentine", &format!("{PARTY}\nnight start\nnote \"Isa slips.\"\nnight end"));
     table.write("quay.md", "# Tides\n\n*Wet* and **cold**. [[Isa|She]] fell on [[2015-03-03]], at [[#5]].\n\n- [a map](https://example.org/map)\n");
     table.ok("write Quay quay.md --kind place --by Ben");
     let wiki = table.ok("wiki --page Quay");
@@ -28,10 +30,14 @@ fn markdown_and_links_come_out_in_every_format_and_the_page_is_mentioned() {
         has(&wiki, part);
     }
     let page = html(&table, "page-quay");
-    ["<em>Wet</em>", "href=\"character-isa.html\"", "2015-03-03.html#a5"].iter().for_each(|part| has(&page, part));
+    ["<em>Wet</em>", "href=\"character-isa.html\"", "2015-03-03.html#a5"]
+        .iter()
+        .for_each(|part| has(&page, part));
     has(&table.ok("wiki --page Quay --format markdown"), "[She](character-isa.md)");
     let isa = table.ok("wiki --page Isa");
-    ["== Mentioned in ==", "[[Test/Pages/Quay|Quay]]", "#a5|"].iter().for_each(|part| has(&isa, part));
+    ["== Mentioned in ==", "[[Test/Pages/Quay|Quay]]", "#a5|"]
+        .iter()
+        .for_each(|part| has(&isa, part));
     has(&table.ok("wiki --page 2015-03-03"), "[[Test/Characters/Isa|Isa]] slips.");
     has(&table.ok("wiki --page Test"), "'''Places:''' [[Test/Pages/Quay|Quay]]");
 }
@@ -46,7 +52,14 @@ fn html_templates_and_unsafe_addresses_stay_text() {
     );
     table.ok("write Quay quay.md --kind place");
     let page = html(&table, "page-quay");
-    let main = page.split("<main").nth(1).unwrap().split("</main>").next().unwrap().to_lowercase();
+    let main = page
+        .split("<main")
+        .nth(1)
+        .unwrap()
+        .split("<script src=\"viewer")
+        .next()
+        .unwrap()
+        .to_lowercase();
     for live in ["<script", "<img", "href=\"java", "href=\"data", "src=\""] {
         assert!(!main.contains(live), "{live}: {main}");
     }
@@ -57,7 +70,9 @@ fn html_templates_and_unsafe_addresses_stay_text() {
     }
     for event in Parser::new(&table.ok("wiki --page Quay --format markdown")) {
         match event {
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => assert!(dest_url.contains(".md"), "{dest_url}"),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                assert!(dest_url.contains(".md"), "{dest_url}")
+            }
             Event::Html(tag) | Event::InlineHtml(tag) => {
                 assert!(!tag.contains("<script") && !tag.contains("<img"), "{tag}")
             }
@@ -68,7 +83,10 @@ fn html_templates_and_unsafe_addresses_stay_text() {
 
 #[test]
 fn every_address_that_was_written_still_leads_somewhere_true() {
-    let table = Table::new("generic", "character add Kel\nnight start 2015-01-06\nwrite Quay --kind place --text \"[[Kel]] swam.\"");
+    let table = Table::new(
+        "generic",
+        "character add Kel\nnight start 2015-01-06\nwrite Quay --kind place --text \"[[Kel]] swam.\"",
+    );
     table.ok("wiki");
     let published = files(&table, "wiki");
     table.ok("character rename Kel Kelda");
@@ -79,7 +97,9 @@ fn every_address_that_was_written_still_leads_somewhere_true() {
     table.ok("character add Kel");
     table.ok("wiki");
     let reused = table.read("wiki/character-kel.wiki");
-    ["Another has had this name", "[[Test/Characters/Kelda|Kelda]]"].iter().for_each(|part| has(&reused, part));
+    ["Another has had this name", "[[Test/Characters/Kelda|Kelda]]"]
+        .iter()
+        .for_each(|part| has(&reused, part));
     has(&table.read("wiki/page-quay.wiki"), "[[Test/Characters/Kelda|Kel]] swam");
 
     table.ok("undo --from 3");
@@ -93,8 +113,9 @@ fn every_address_that_was_written_still_leads_somewhere_true() {
 fn story(table: &Table, date: &str) -> Vec<String> {
     let page = table.ok(&format!("wiki --page {date}"));
     let told = page.split("== Receipt ==").next().unwrap().lines();
-    let told = told.filter(|line| !line.contains("it read:") && !line.starts_with("<div") && !line.starts_with("</div"));
+    let told = told.filter(|line| !line.starts_with("<div") && !line.starts_with("</div"));
     let plain = |line: &str| {
+        let line = line.split(" As #").next().unwrap().replace("carried over", "typed in");
         let words = line.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest));
         let words = words.collect::<String>().replace("; amended", "").replace("(amended)", "");
         let mut is_number = false;
@@ -113,7 +134,9 @@ fn a_night_with_corrections_reads_as_one_that_was_played_right() {
     let end = "attack Orc Isa --dice 5,2\nfight end\nnight end --summary Won";
     let right = Table::new(
         "serpentine",
-        &format!("{PARTY}\nnight start --late Ben\n{foes}\nattack Isa Imp --spend 2 --dice 4,3\n{end}"),
+        &format!(
+            "{PARTY}\nnight start --late Ben\n{foes}\nattack Isa Imp --spend 2 --dice 4,3\n{end}"
+        ),
     );
     let corrected = Table::new(
         "serpentine",
@@ -153,7 +176,8 @@ fn a_wiki_that_ran_out_of_room_is_finished_by_the_next() {
     table.ok("wiki");
     table.script("character rename Fenn Finn\nnight summary 2025-12-09 Changed");
     let script = "trap '' XFSZ; ulimit -f 9; exec \"$0\" wiki";
-    let cut_off = Table::finish(table.program("bash").args(["-c", script, crate::support::BINARY]), "");
+    let cut_off =
+        Table::finish(table.program("bash").args(["-c", script, crate::support::BINARY]), "");
     assert_eq!(cut_off.code, 1, "{}", cut_off.out);
     table.ok("night summary 2025-11-04 \"Changed again\"");
     assert_eq!(table.run("wiki").err, "");

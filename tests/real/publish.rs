@@ -252,13 +252,16 @@ fn a_title_that_begins_with_the_wikis_own_name_gets_its_talk_page() {
 #[test]
 #[ignore = "needs MediaWiki"]
 fn a_moved_page_is_followed_and_a_renamed_one_forwards() {
-    let (wiki, table) = (Wiki::start(""), Table::new("generic", &format!("character add Kel\n{NIGHT}")));
+    let (wiki, table) =
+        (Wiki::start(""), Table::new("generic", &format!("character add Kel\n{NIGHT}")));
     succeeds(wiki.publish(&table, ""));
     wiki.move_page("Test/2015-01-06", "The first voyage");
     table.script("night summary 2015-01-06 \"Put to sea\"\ncharacter rename Kel Kelda");
     succeeds(wiki.publish(&table, "--adopt"));
     has(&wiki.source("The first voyage"), "Put to sea");
-    for (old, new) in [("Test/2015-01-06", "The first voyage"), ("Test/Characters/Kel", "Test/Characters/Kelda")] {
+    for (old, new) in
+        [("Test/2015-01-06", "The first voyage"), ("Test/Characters/Kel", "Test/Characters/Kelda")]
+    {
         let followed = wiki.api(&[("action", "query"), ("redirects", "1"), ("titles", old)]);
         assert_eq!(followed["query"]["redirects"][0]["to"], new, "{followed}");
     }

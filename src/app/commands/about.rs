@@ -15,7 +15,7 @@ use crate::text::capitalised;
 use serde::Serialize;
 use std::collections::HashSet;
 
-/// Show or set the fields of the front page, a character or another page
+/// Show or set the fields of the front page or of another
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook about season=\"Winter 814\" night=Tuesday")]
 pub struct About {

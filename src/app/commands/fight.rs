@@ -8,8 +8,8 @@ use crate::engine::rules::sheet::Sheet;
 use crate::error::Result;
 use crate::history::spans::FightSpan;
 use crate::text::{
-    clean_name,
     dates::{Date, long},
+    tidy_name,
 };
 use serde::Serialize;
 use std::path::PathBuf;
@@ -80,7 +80,7 @@ fn start(scope: &Scope<'_>, title: &str, names: &[String], foes: Vec<Sheet>) -> 
     let fight = scope.state.counters.fights.saturating_add(1);
     Ok(Command::FightStart(FightStart {
         fight,
-        title: clean_name(title)?,
+        title: tidy_name(title)?,
         names,
         foes: foe::allot(scope, foes)?,
     }))

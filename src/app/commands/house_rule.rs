@@ -1,7 +1,7 @@
 use crate::app::Plan;
 use crate::engine::decide::Command;
 use crate::error::Result;
-use crate::text::{tidy_name, clean_text};
+use crate::text::{clean_text, tidy_name};
 
 /// Write a rule in prose, for the Talk page
 #[derive(clap::Args)]

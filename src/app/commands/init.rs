@@ -57,7 +57,7 @@ impl Init {
         then: impl FnOnce(&mut Call<'_>) -> Result<()>,
     ) -> Result<()> {
         let (title, gm) =
-            (clean_name(&self.title)?, self.gm.as_deref().map(clean_name).transpose()?);
+            (crate::text::tidy_name(&self.title)?, self.gm.as_deref().map(clean_name).transpose()?);
         let seed = seed(self.seed.as_deref().filter(|_| !dry_run))?;
         let path = new_path(call, &title);
         let (rules, game) = match rules::named(&self.rules.to_lowercase()) {

@@ -9,7 +9,7 @@ use crate::text::dates::{self, Date, long};
 use crate::text::{Word, capitalised, clean_name, names};
 use serde::Serialize;
 
-/// Show what is written on a page, with its history; or list the pages
+/// Show a page's text and its history, or list the pages
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook page \"The ferry steps\" --at 41")]
 pub struct Page {

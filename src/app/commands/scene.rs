@@ -1,7 +1,7 @@
 use crate::app::Plan;
 use crate::engine::decide::Command;
 use crate::error::Result;
-use crate::text::clean_name;
+use crate::text::tidy_name;
 
 /// Begin a scene, which ends any fight and empties the bowl
 #[derive(clap::Args)]
@@ -13,6 +13,6 @@ pub struct Scene {
 
 impl Scene {
     pub fn plan(self) -> Result<Plan> {
-        Plan::command(Command::Scene { title: clean_name(&self.title.join(" "))? })
+        Plan::command(Command::Scene { title: tidy_name(&self.title.join(" "))? })
     }
 }

@@ -12,7 +12,7 @@ use crate::text::{Word, clean_lines, clean_name, decode::decode};
 use similar::{MergeResolution, TextMerge};
 use std::path::PathBuf;
 
-/// Write a page: a night's story, a character's, or a place, a person or an item
+/// Write the page of a night, character, place, person or item
 ///
 /// The text is Markdown, with [[links]] to characters, pages, nights and actions. With no file and
 /// no --text, your editor opens. Earlier texts stay: see `rollbook page`.

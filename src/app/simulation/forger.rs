@@ -39,9 +39,11 @@ impl Forger {
         (!places.is_empty()).then(|| places[self.below(places.len())])
     }
 
-    /// Only a receipt vouches for what was declared and who sent it, so those are left alone.
+    /// Only a receipt vouches for what was declared, who sent it and what was imported, so those are left alone.
     fn forge_rows(&mut self, way: u64, rows: &mut Vec<Row>) -> Option<String> {
-        let is_outcome = |row: &Row| ![DECLARED, "sent"].contains(&row.kind.as_str());
+        let is_outcome = |row: &Row| {
+            ![DECLARED, "sent"].contains(&row.kind.as_str()) && !row.body.contains(r#""origin":"#)
+        };
         let at = match way {
             0 | 1 => self
                 .pick(rows, |at| is_outcome(&rows[at]) && rows[at].body.contains(r#""figure":"#)),

@@ -27,7 +27,8 @@ struct Nobody;
 impl Host for Nobody {
     fn read(&mut self, path: &std::path::Path) -> Result<Vec<u8>> {
         let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-        std::fs::read(path).map_err(|cause| crate::error::Error::new(cause.to_string()).hint("name another"))
+        std::fs::read(path)
+            .map_err(|cause| crate::error::Error::new(cause.to_string()).hint("name another"))
     }
 }
 
@@ -131,6 +132,8 @@ impl Simulation {
             );
         }
         assert!(step.after.tokens >= 0 && !step.tell(&step.after).story.is_empty(), "{place}");
+        let told = step.tell(&step.after).in_full();
+        assert!(!told.contains("someone"), "{told}, {place}");
         for figure in step.after.all_figures() {
             assert!(
                 figure.pools.iter().all(|pool| pool.now >= 0 || rules.may_go_negative(&pool.name)),
@@ -286,7 +289,7 @@ fn random_dragonquest_campaigns() {
     simulate(
         "dragonquest",
         6,
-        &["damaged", "injured", "initiative_set", "rule_changed", "overridden"],
+        &["damaged", "injured", "chat_imported", "initiative_set", "rule_changed", "overridden"],
     );
 }
 
@@ -297,6 +300,6 @@ fn random_generic_campaigns() {
 
 #[test]
 fn random_campaigns_of_games_from_files() {
-    simulate("d20", 3, &["damaged", "initiative_set", "rule_changed", "chat_imported"]);
+    simulate("d20", 3, &["damaged", "initiative_set", "rule_changed"]);
     simulate("percentile", 3, &["damaged", "condition_gained"]);
 }

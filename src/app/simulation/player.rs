@@ -92,7 +92,8 @@ const DRAGONQUEST: &[&str] = &[
     "condition $any add|remove bleeding|stunned|prone|dead",
 ];
 
-const D20_BLOW: &str = "attack $me $foe ~|~|--advantage|--disadvantage ~|~|~|--dice~20,_,_,_|--anyway~so";
+const D20_BLOW: &str =
+    "attack $me $foe ~|~|--advantage|--disadvantage ~|~|~|--dice~20,_,_,_|--anyway~so";
 const D20: &[&str] = &[
     "check|save $any str|dex --vs 12",
     "cast $me blast $foe ~|$any",

@@ -9,7 +9,7 @@ use crate::store::{self, ExportRows, Log, NewFile, SEED_RETIRED, Salvaged, Sourc
 use crate::text::{and_list, count};
 use std::path::{Path, PathBuf};
 
-/// Make a log from an export or a backup, or from what is sound in a damaged one
+/// Make a log from an export, a backup or a damaged log
 #[derive(clap::Args)]
 #[command(after_help = "Example: rollbook restore salt-road.jsonl --log restored.rollbook")]
 pub struct Restore {

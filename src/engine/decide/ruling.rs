@@ -3,10 +3,12 @@
 use super::{Command, Instead, Trial, record, restate, same_story};
 use crate::engine::dice::Watched;
 use crate::engine::event::secret::Nested;
-use crate::engine::event::{Event, Reconsidered, Retried, Ruled, Verdict};
+use crate::engine::event::{Event, FigureId, Gone, Reconsidered, Retried, Ruled, Verdict};
 use crate::engine::rules::Draft;
 use crate::engine::state::{Archive, State};
 use crate::error::{Result, refuse};
+use serde_json::Value;
+use std::collections::BTreeSet;
 
 pub fn rule(
     draft: &mut Draft<'_>,
@@ -52,6 +54,7 @@ fn reconsider(
     let nested = |events: Vec<Event>| events.into_iter().map(Nested).collect();
     for action in archive.standing_from(trial.from)? {
         let (action, mut fresh) = (action?, Watched::new(&mut *draft.circumstances.dice));
+        let before = trial.state.clone();
         let Some(tried) = trial.step(&action, &mut fresh)? else { continue };
         let (rolled, first) = (fresh.rolled, tried.first);
         let as_logged = tried.skipped.is_none() && same_story(&tried.events, &action.events);
@@ -62,18 +65,41 @@ fn reconsider(
             continue;
         }
         rolled.into_iter().for_each(|rolled| draft.emit(rolled));
+        let states = [&before, &trial.state];
         if !tried.owed.is_empty() {
-            let events = nested(tried.owed);
+            let (gone, events) = (gone(&tried.owed, states, &draft.state), nested(tried.owed));
             draft.emit(Reconsidered {
                 action: first,
                 owed: true,
                 skipped: None,
                 as_logged: false,
                 events,
+                gone,
             });
         }
+        let gone = gone(&tried.events, states, &draft.state);
         let (skipped, events) = (tried.skipped, nested(tried.events));
-        draft.emit(Reconsidered { action: first, owed: false, skipped, as_logged, events });
+        draft.emit(Reconsidered { action: first, owed: false, skipped, as_logged, events, gone });
     }
     Ok(trial.state)
+}
+
+/// Those whom the events name and today's table does not, so that the ruling can be told by itself.
+fn gone(events: &[Event], then: [&State; 2], today: &State) -> Vec<Gone> {
+    fn gather(value: &Value, is_a_figure: bool, ids: &mut BTreeSet<u64>) {
+        match value {
+            Value::Array(items) => items.iter().for_each(|item| gather(item, is_a_figure, ids)),
+            Value::Object(fields) => fields.iter().for_each(|(key, item)| {
+                gather(item, ["figure", "figures", "target", "foe"].contains(&key.as_str()), ids)
+            }),
+            _ => ids.extend(value.as_u64().filter(|_| is_a_figure)),
+        }
+    }
+    let mut ids = BTreeSet::new();
+    gather(&serde_json::to_value(events).unwrap_or_default(), false, &mut ids);
+    let ids = ids.into_iter().filter_map(|id| Some(FigureId(id.try_into().ok()?)));
+    let named = |figure| {
+        Some(Gone { figure, name: then.iter().find_map(|state| state.get(figure))?.name.clone() })
+    };
+    ids.filter(|&id| today.get(id).is_none()).filter_map(named).collect()
 }

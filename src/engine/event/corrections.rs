@@ -2,6 +2,7 @@
 
 use super::secret::Nested;
 use super::{FigureId, Initiative, body, is_default};
+use crate::text::Word;
 
 body! {
     /// An undo was taken back, and the actions that it voided stand again.
@@ -33,7 +34,13 @@ body! {
         as_logged: bool,
         #[cfg_attr(test, schemars(with = "Vec<serde_json::Value>"))]
         events: Vec<Nested>,
+        /// The foes in those events who had left the table by the time of the ruling.
+        #[serde(default, skip_serializing_if = "is_default")]
+        gone: Vec<Gone>,
     }
+
+    /// A foe that no state still names.
+    Gone { figure: FigureId, name: Word }
 
     /// The rest of this action carries out that ruling by hand.
     RulingFollowed { ruling: u64 }

@@ -1,18 +1,26 @@
 //! What to call people and things.
 
-use crate::engine::event::{Actor, FigureId, PlayerId};
+use crate::engine::event::{Actor, FigureId, Gone, PlayerId};
 use crate::engine::rules::{self, RuleSet};
 use crate::engine::state::{Figure, Pool, State};
 
 /// States to look names up in, the first that knows one winning.
 pub struct Cast<'a> {
     states: [&'a State; 3],
+    gone: &'a [Gone],
     pub rules: &'static dyn RuleSet,
 }
 
 impl<'a> Cast<'a> {
     pub fn new(states: [&'a State; 3]) -> Self {
-        Self { states, rules: rules::of(states[0]) }
+        Self { states, gone: &[], rules: rules::of(states[0]) }
+    }
+
+    pub fn with<'b>(&self, gone: &'b [Gone]) -> Cast<'b>
+    where
+        'a: 'b,
+    {
+        Cast { gone, ..*self }
     }
 
     pub fn of(state: &'a State) -> Self {
@@ -20,12 +28,14 @@ impl<'a> Cast<'a> {
     }
 
     pub fn figure(&self, id: FigureId) -> &'a str {
-        self.states.iter().find_map(|state| state.get(id)).map_or("someone", |figure| &figure.name)
+        let known = self.states.iter().find_map(|state| state.get(id)).map(|figure| &figure.name);
+        let gone = || self.gone.iter().find(|gone| gone.figure == id).map(|gone| &gone.name);
+        known.or_else(gone).map_or("someone", |name| name)
     }
 
     /// The name that a figure had before the action.
     pub fn figure_was(&self, id: FigureId) -> &'a str {
-        self.states[2].get(id).map_or("someone", |figure| &figure.name)
+        self.states[2].get(id).map_or_else(|| self.figure(id), |figure| &figure.name)
     }
 
     pub fn player(&self, id: PlayerId) -> &'a str {

@@ -10,7 +10,8 @@ use crate::text::{comma_list, count, sentence};
 pub fn reconsidered(version: &Reconsidered, cast: &Cast<'_>) -> String {
     match &version.skipped {
         Some(why) => sentence(format!("Skipped: {why}")),
-        None => super::tell(&version.events(), cast, &Default::default()).headline(),
+        None => super::tell(&version.events(), &cast.with(&version.gone), &Default::default())
+            .headline(),
     }
 }
 

@@ -131,7 +131,9 @@ impl<'a, 'b> Finder<'a, 'b> {
         !dates.is_empty()
             && !is_in_a_column
             && !block.row(row).any(is_a_mark)
-            && (dates.len() > 1 || below.all(|text| text.is_empty() || looks_marked(text)))
+            && (dates.len() > 1
+                || among(DATES, &folded(block.text(row, 0)))
+                || below.all(|text| text.is_empty() || looks_marked(text)))
             && all_below.any(looks_marked)
     }
 

@@ -78,13 +78,16 @@ impl<'a> Headed<'a> {
         let mut all: Vec<Contents> = columns.clone().map(count).collect();
         // A symbol or a word that stands among marks is one too, wherever else it stands.
         let is_word = |text: &str| text.len() <= 24 && text.chars().all(char::is_alphabetic);
-        let is_strange = |text: &&str| (is_symbol(text) || is_word(text)) && !text.is_empty() && key.cell(text).is_none();
+        let is_strange = |text: &&str| {
+            (is_symbol(text) || is_word(text)) && !text.is_empty() && key.cell(text).is_none()
+        };
         let any_marks = all.iter().any(|contents| contents.marks > contents.numbers);
         let among_marks = |column: usize| {
             let is_marked = all[column].marks > 0;
             self.cells(column).filter(move |text| is_marked || !any_marks && is_symbol(text))
         };
-        let symbols: HashSet<&str> = columns.clone().flat_map(among_marks).filter(is_strange).collect();
+        let symbols: HashSet<&str> =
+            columns.clone().flat_map(among_marks).filter(is_strange).collect();
         for column in columns {
             let strange = self.cells(column).filter(is_strange);
             all[column].marks +=
@@ -136,9 +139,7 @@ impl<'a> Headed<'a> {
                     Role::NotUnderstood
                 }
                 // An empty column is a player's only among other players'.
-                Role::Player
-                    if is_stranger && own.filled == 0 && !any_marked && is_odd =>
-                {
+                Role::Player if is_stranger && own.filled == 0 && !any_marked && is_odd => {
                     Role::PassedOver
                 }
                 Role::Player if is_stranger && has_names && has_status => Role::NotUnderstood,

@@ -41,13 +41,21 @@ fn without_the_lead(entry: &Entry) -> Option<Entry> {
 
 fn disputed(site: &Site<'_>, thread: &Thread) -> Line {
     let words = if thread.standing() == "stands" { "disputed, and stands" } else { "disputed" };
-    Line(vec![Span::Link(site.map.talk.clone(), format!("dispute-{}", thread.action), words.into())])
+    Line(vec![Span::Link(
+        site.map.talk.clone(),
+        format!("dispute-{}", thread.action),
+        words.into(),
+    )])
 }
 
 /// An imported roll, with the mark of any dispute that names it.
 pub fn marked(site: &Site<'_>, roll: &Deed) -> Deed {
-    let names_it = |remark: &Remark| matches!(&remark.event, Event::Disputed(e) if e.roll == roll.roll);
-    let thread = site.threads.iter().find(|own| own.action == roll.number && own.remarks.iter().any(names_it));
+    let names_it =
+        |remark: &Remark| matches!(&remark.event, Event::Disputed(e) if e.roll == roll.roll);
+    let thread = site
+        .threads
+        .iter()
+        .find(|own| own.action == roll.number && own.remarks.iter().any(names_it));
     Deed { marks: thread.map(|thread| disputed(site, thread)).unwrap_or_default(), ..roll.clone() }
 }
 
@@ -80,7 +88,11 @@ pub fn of(site: &Site<'_>, entry: &Entry) -> Deed {
     earlier.pop_if(|last| last.1 == now);
     told.marks.retain(|mark| !mark.starts_with("in place of #"));
     told.marks.extend((!earlier.is_empty()).then(|| "amended".into()));
-    let thread = site.threads.iter().find(|thread| thread.action == first).map(|thread| disputed(site, thread));
+    let thread = site
+        .threads
+        .iter()
+        .find(|thread| thread.action == first)
+        .map(|thread| disputed(site, thread));
     let marks = thread.into_iter().chain(told.marks.iter().map(|mark| site.citing(mark, &cited)));
     let versions = entry.earlier.iter().skip(1).chain(entry.earlier.first().map(|_| step));
     let amends = entry.earlier.iter().filter_map(|old| old.void).map(|void| void.by);

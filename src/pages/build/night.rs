@@ -242,7 +242,11 @@ fn imported(site: &Site<'_>, date: Option<Date>) -> Section {
             "{} from a virtual tabletop. The audit cannot vouch for them.",
             count(rolls.len(), "roll")
         );
-        vec![Block::text(words), Block::Fold("Roll by roll".into()), Block::Actions(rolls.iter().map(|roll| super::deeds::marked(site, roll)).collect())]
+        vec![
+            Block::text(words),
+            Block::Fold("Roll by roll".into()),
+            Block::Actions(rolls.iter().map(|roll| super::deeds::marked(site, roll)).collect()),
+        ]
     });
     Section::new("imported", "The rolls", blocks.unwrap_or_default())
 }

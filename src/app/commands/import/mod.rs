@@ -10,7 +10,7 @@ use crate::text::dates::{Order, YEARS};
 use crate::text::decode::Named;
 use std::path::PathBuf;
 
-/// Read nights and attendance from a list or a spreadsheet, or dice too from Foundry or Roll20
+/// Read past nights from a list, a spreadsheet, Foundry or Roll20
 ///
 /// Takes a wiki, Markdown or plain list or table, CSV, TSV or xlsx, a Foundry world's folder or its
 /// messages, or a saved page of Roll20's chat archive. It is one action, adds only what the log does
