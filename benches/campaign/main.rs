@@ -2,13 +2,15 @@
 //! `cargo bench -- dragonquest` measures one part, and `cargo bench -- growth undos` one axis.
 //! `ROLLBOOK_BINARY` names another build to measure.
 
+mod chat;
 mod growth;
+mod live;
 mod table;
 mod years;
 
 use sha2::{Digest, Sha256};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const LONG_RUNS: usize = 3;
@@ -23,9 +25,13 @@ fn rollbook(log: &Path) -> Command {
     command
 }
 
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
+fn percentile(mut times: Vec<f64>, percent: usize) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() * percent / 100]
+}
+
+fn median(seconds: Vec<f64>) -> f64 {
+    percentile(seconds, 50)
 }
 
 fn time(log: &Path, line: &str) -> f64 {
@@ -42,23 +48,23 @@ fn time(log: &Path, line: &str) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// The most memory that a command holds, in MB, as Linux reports it. Watching takes time, so it is a run of its own.
+/// The most memory that a process has held, in MB, as Linux reports it.
+fn peak_memory(child: &Child) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
+    let kibibytes: u64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024 / 1_000_000)
+}
+
+/// Watching a command's memory takes time, so it is a run of its own.
 fn memory(log: &Path, line: &str) -> Option<u64> {
     let mut child =
         rollbook(log).args(line.split(' ')).stdout(Stdio::null()).spawn().expect("it runs");
     let mut peak = None;
     while child.try_wait().expect("it is ours").is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = peak.max(
-            status
-                .split("VmHWM:")
-                .nth(1)
-                .and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok()),
-        );
+        peak = peak.max(peak_memory(&child));
         std::thread::sleep(Duration::from_millis(1));
     }
-    peak.map(|kibibytes| kibibytes * 1024 / 1_000_000)
+    peak
 }
 
 /// Reads every row, parses its JSON and hashes it, on one thread. Gives the seconds, the rows and their mean body size.
@@ -95,6 +101,7 @@ const PARTS: &[(&str, fn())] = &[
     ("serpentine", || years::measure("serpentine")),
     ("dragonquest", || years::measure("dragonquest")),
     ("growth", growth::measure),
+    ("chat", chat::measure),
 ];
 
 /// Whether to measure one of some things: all are, unless the arguments name any.

@@ -1,6 +1,6 @@
 //! Forty years of weekly play in one game, timed at each size beside the floor.
 
-use super::{LONG_RUNS, floor, median, memory, rollbook, table, time};
+use super::{LONG_RUNS, floor, live, median, memory, percentile, rollbook, table, time};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -74,14 +74,13 @@ fn short_work(logs: &[(PathBuf, table::Script)]) {
         "\n| One command, ms | 100 | 10,000 | 100,000 | 1,000,000 | Last over first | 90th percentile at 1,000,000 |\n|---|--:|--:|--:|--:|--:|--:|"
     );
     for (name, sizes) in names.iter().zip(seconds) {
-        let mut largest = sizes[sizes.len() - 1].clone();
-        largest.sort_by(f64::total_cmp);
+        let slow = percentile(sizes[sizes.len() - 1].clone(), 90);
         let medians: Vec<f64> = sizes.into_iter().map(median).collect();
         let cells: String = medians.iter().map(|ms| format!(" {ms:.1} |")).collect();
         println!(
             "| `{name}` |{cells} {:.2} | {:.1} |",
             medians[medians.len() - 1] / medians[0],
-            largest[SHORT_RUNS * 9 / 10]
+            slow
         );
     }
 }
@@ -114,6 +113,23 @@ fn beside_one_command(log: &Path) {
     let names = work.iter().map(|work| work.0).chain(["The first command on a players' copy"]);
     for (name, seconds) in names.zip(medians.iter().chain([&first])) {
         println!("| {name} | {:.1} | {:.2} |", seconds * 1000.0, seconds / medians[0]);
+    }
+}
+
+/// `what-if --to-now` through the last events of the longest log, beside the audit of as many.
+fn to_now(logs: &[(PathBuf, table::Script)]) {
+    let (longest, script) = &logs[logs.len() - 1];
+    println!(
+        "\n| Events to go | `what-if --to-now`, s | `audit` of as many, s | Over `audit` |\n|--:|--:|--:|--:|"
+    );
+    for ((log, _), size) in logs.iter().zip(SIZES).skip(1) {
+        let blows_to_go = script.blows.len() * size as usize / SIZES[SIZES.len() - 1] as usize;
+        let line =
+            format!("what-if {} --dice 1 --to-now", script.blows[script.blows.len() - blows_to_go]);
+        let (tries, audits) =
+            (0..LONG_RUNS).map(|_| (time(longest, &line), time(log, "audit"))).unzip();
+        let (tried, audit) = (median(tries), median(audits));
+        println!("| {size} | {tried:.3} | {audit:.3} | {:.1} |", tried / audit);
     }
 }
 
@@ -157,6 +173,8 @@ pub fn measure(game: &str) {
             seconds / middle
         );
     }
+    to_now(&logs);
     short_work(&logs);
     beside_one_command(largest);
+    live::measure(&logs[0].0, largest, script.blows[script.blows.len() * 9 / 10]);
 }

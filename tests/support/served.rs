@@ -1,9 +1,9 @@
 //! The built binary serving a table on loopback, and the people who call on it.
 
-use super::Table;
+use super::{BINARY, Table};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 pub struct Served {
@@ -33,8 +33,18 @@ impl Served {
     }
 
     pub fn with(table: &Table, flags: &[&str]) -> Self {
-        let mut command = table.command(&[&["serve", "--json"], flags].concat());
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::by(table.program(BINARY), flags)
+    }
+
+    /// Through any build of the program.
+    pub fn by(mut command: Command, flags: &[&str]) -> Self {
+        let mut child = command
+            .args(["serve", "--json"])
+            .args(flags)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let links: Value = serde_json::from_str(&line).expect("serve starts");

@@ -1,0 +1,148 @@
+//! Twelve screens at the live table, from one player's tap until the last has drawn it.
+
+use super::{peak_memory, percentile, rollbook};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+const SCREENS: usize = 12;
+const TAPS: u32 = 300;
+/// Keeps each link under its limit of requests.
+const PAUSE: Duration = Duration::from_millis(30);
+
+#[derive(Clone)]
+struct Screen {
+    agent: ureq::Agent,
+    url: String,
+    key: String,
+}
+
+impl Screen {
+    fn open(&self, path: &str) -> ureq::Body {
+        let request = self.agent.get(format!("{}{path}", self.url));
+        request.header("Authorization", &self.key).call().expect("the page comes").into_body()
+    }
+
+    fn read(&self, path: &str) -> String {
+        self.open(path).with_config().limit(u64::MAX).read_to_string().expect("text")
+    }
+
+    fn command(&self, command: &Value) {
+        let request = self.agent.post(format!("{}/page/command", self.url));
+        let reply = request.header("Authorization", &self.key).send(command.to_string());
+        reply.and_then(|reply| reply.into_body().read_to_vec()).expect("it is carried out");
+    }
+
+    /// As the page's script does: it hears of an action, and fetches the table again.
+    fn follow(self, drawn: mpsc::Sender<Instant>) {
+        let lines = BufReader::new(self.open("/api/stream").into_reader()).lines();
+        std::thread::spawn(move || {
+            for _ in lines.map_while(Result::ok).filter(|line| line.starts_with("data:")) {
+                self.read("/");
+                let _ = drawn.send(Instant::now());
+            }
+        });
+    }
+}
+
+struct Served {
+    server: Child,
+    /// The GM's screen, and then each player's.
+    screens: Vec<Screen>,
+    drawn: mpsc::Receiver<Instant>,
+}
+
+impl Served {
+    fn start(log: &Path) -> Self {
+        let mut command = rollbook(log);
+        let command = command.args(["serve", "--json", "--port", "0"]).stdout(Stdio::piped());
+        let (mut server, mut line) = (command.spawn().expect("it runs"), String::new());
+        BufReader::new(server.stdout.take().expect("piped")).read_line(&mut line).expect("links");
+        let links: Value = serde_json::from_str(&line).expect("JSON");
+        let last = |link: &Value, mark| link.as_str()?.rsplit(mark).next().map(String::from);
+        let screen = |link: &Value| Screen {
+            agent: ureq::config::Config::builder().proxy(None).build().new_agent(),
+            url: format!("http://127.0.0.1:{}", last(&links["url"], ':').expect("a port")),
+            key: format!("Bearer {}", last(link, '/').expect("a key")),
+        };
+        let players = links["players"].as_object().expect("players").values();
+        let seats = [&links["gm"]].into_iter().chain(players);
+        let screens: Vec<Screen> = seats.cycle().take(SCREENS).map(screen).collect();
+        let (sender, drawn) = mpsc::channel();
+        screens.iter().for_each(|screen| screen.clone().follow(sender.clone()));
+        Self { server, screens, drawn }
+    }
+
+    /// Milliseconds, for a roll that a player's phone stirs.
+    fn tap(&self) -> f64 {
+        std::thread::sleep(PAUSE);
+        let mut nonce = [0; 16];
+        getrandom::fill(&mut nonce).expect("random bytes");
+        let started = Instant::now();
+        self.screens[1].command(&json!({ "line": "roll 2d6", "nonce": hex::encode(nonce) }));
+        let last = self.drawn.iter().take(SCREENS).max().expect("screens");
+        (last - started).as_secs_f64() * 1000.0
+    }
+
+    /// Taps while another player does something long, again and again.
+    fn taps_beside(&self, work: impl Fn(&Screen) + Sync) -> Vec<f64> {
+        let (is_done, screen) = (AtomicBool::new(false), &self.screens[2]);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    work(screen);
+                    std::thread::sleep(PAUSE);
+                }
+            });
+            let taps = (0..TAPS).map(|_| self.tap()).collect();
+            is_done.store(true, Ordering::Relaxed);
+            taps
+        })
+    }
+
+    /// The page and all that it names under `/static`.
+    fn first_page_bytes(&self) -> usize {
+        let (screen, page) = (&self.screens[1], self.screens[1].read("/"));
+        let assets = page.split('"').filter(|text| text.starts_with("/static/"));
+        page.len() + assets.map(|path| screen.read(path).len()).sum::<usize>()
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+/// `old_blow` is an attack on a finished night of the long log.
+pub fn measure(new_log: &Path, long_log: &Path, old_blow: u64) {
+    let (new, long) = (Served::start(new_log), Served::start(long_log));
+    println!(
+        "\n| A tap to 12 screens, ms | Median | 95th percentile | Server's peak MB |\n|---|--:|--:|--:|"
+    );
+    let row = |name: &str, served: &Served, taps: Vec<f64>| {
+        let peak = peak_memory(&served.server).unwrap_or_default();
+        println!(
+            "| {name} | {:.1} | {:.1} | {peak} |",
+            percentile(taps.clone(), 50),
+            percentile(taps, 95)
+        );
+    };
+    let (on_new, on_long) = (0..TAPS).map(|_| (new.tap(), long.tap())).unzip();
+    row("100 events", &new, on_new);
+    row("1,000,000 events", &long, on_long);
+    let what_if = json!({ "line": format!("what-if {old_blow} --dice 1 --to-now") });
+    row(
+        "The same, beside `what-if --to-now`",
+        &long,
+        long.taps_beside(|screen| screen.command(&what_if)),
+    );
+    let read = |screen: &Screen| drop(screen.read("/wiki/index.html"));
+    row("The same, beside a reader of the wiki", &long, long.taps_beside(read));
+    println!("\nA player's first page: {} KB", long.first_page_bytes() / 1000);
+}
