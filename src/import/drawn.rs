@@ -153,11 +153,18 @@ pub fn aligned(lines: &[&str], room: &mut Room) -> Result<Vec<Drawn>> {
     let is_dated = |line: &str| runs(line).iter().any(|(_, run)| dates::whole(run).is_some());
     let is_marked = |line: &str| runs(line).iter().any(|(_, run)| remarked(run).is_some());
     let is_wide = |at: &usize| runs(lines[*at]).len() > 1;
+    let corner = (0..lines.len()).find(is_wide).map(|at| runs(lines[at])[0].1);
     let is_header = |at: usize| {
         let mut below = lines[at + 1..].iter().filter(|line| line.contains(char::is_alphanumeric));
         let after_a_gap = at == 0 || !is_wide(&(at - 1));
+        // With no gap, the next table shows itself by its first word, or by a row of dates.
+        let own = runs(lines[at]);
+        let is_a_repeat = Some(own[0].1) == corner && !is_dated(own[0].1)
+            || own.iter().filter(|(_, run)| dates::whole(run).is_some()).count() > 2;
         let heads_dates = |next: &&str| is_dated(next) != is_dated(lines[at]);
-        after_a_gap && !is_marked(lines[at]) && below.next().is_some_and(heads_dates)
+        (after_a_gap || is_a_repeat)
+            && !is_marked(lines[at])
+            && below.next().is_some_and(heads_dates)
     };
     let mut starts = vec![0];
     starts.extend((0..lines.len()).filter(|at| is_wide(at) && is_header(*at)).skip(1));

@@ -115,7 +115,7 @@ fn story(table: &Table, date: &str) -> Vec<String> {
     let told = page.split("== Receipt ==").next().unwrap().lines();
     let told = told.filter(|line| !line.starts_with("<div") && !line.starts_with("</div"));
     let plain = |line: &str| {
-        let line = line.split(" As #").next().unwrap().replace("carried over", "typed in");
+        let line = line.replace("carried over", "typed in");
         let words = line.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest));
         let words = words.collect::<String>().replace("; amended", "").replace("(amended)", "");
         let mut is_number = false;
@@ -123,7 +123,7 @@ fn story(table: &Table, date: &str) -> Vec<String> {
             is_number = c == '#' || is_number && (c == 'a' || c.is_ascii_digit());
             !is_number
         });
-        unnumbered.collect::<String>().trim().to_owned()
+        unnumbered.collect::<String>().split(" As  it read").next().unwrap().trim().to_owned()
     };
     told.map(plain).collect()
 }

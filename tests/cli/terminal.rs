@@ -53,8 +53,9 @@ fn help_shows_the_campaigns_own_game_and_an_example_that_parses() {
             );
             assert!(example.starts_with(&command), "{example}");
             // These would reach outside the log, and take only words that any parser would.
-            if !["publish", "share", "backup", "demo"].contains(&command.as_str()) {
-                assert_ne!(table.copy().run(&example).code, 2, "{example}");
+            if !["publish", "serve", "share", "backup", "demo"].contains(&command.as_str()) {
+                let example = example.split(" > ").next().unwrap();
+                assert_ne!(table.copy().run(example).code, 2, "{example}");
             }
         }
     }

@@ -17,10 +17,12 @@ use crate::text::{clean_text, words::command_words};
     after_help = "Example: rollbook ruling 12 overturned \"The die was a 2.\" --instead \"--dice 2\""
 )]
 pub struct Ruling {
+    /// The action's number
     #[arg(value_name = "N", value_parser = discussed_action)]
     action: u64,
     #[arg(value_parser = one_of::<Verdict>())]
     verdict: Verdict,
+    /// The reason
     text: String,
     /// What should have happened, as `what-if` takes it: a command, --dice or --rule
     #[arg(long, value_name = "LINE", allow_hyphen_values = true)]

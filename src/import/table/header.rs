@@ -25,7 +25,7 @@ impl<'a> Headed<'a> {
     pub fn new(table: Turned<'a>, header: usize, setting: &Setting<'_>, reader: &Reader) -> Self {
         let nights = table.body(header).filter(|&row| table.dates[row].is_some()).collect();
         let mut headed = Self { table, header, nights, roles: Vec::new() };
-        let contents = headed.contents(setting);
+        let contents = headed.contents(setting, reader);
         headed.roles = (0..contents.len())
             .map(|column| headed.role(column, contents[column], reader))
             .collect();
@@ -56,7 +56,7 @@ impl<'a> Headed<'a> {
         self.roles.iter().copied().any(test)
     }
 
-    fn contents(&self, setting: &Setting<'_>) -> Vec<Contents> {
+    fn contents(&self, setting: &Setting<'_>, reader: &Reader) -> Vec<Contents> {
         let (key, columns) = (setting.key, 0..self.table.cells.columns.len());
         let count = |column| {
             let mut contents = Contents::default();
@@ -82,8 +82,19 @@ impl<'a> Headed<'a> {
             (is_symbol(text) || is_word(text)) && !text.is_empty() && key.cell(text).is_none()
         };
         let any_marks = all.iter().any(|contents| contents.marks > contents.numbers);
+        // Where every mark is the same, a column of one other word may be the other mark.
+        let is_uniform =
+            |cells: &mut dyn Iterator<Item = &str>| cells.collect::<HashSet<_>>().len() == 1;
+        let is_players =
+            |column: usize| role(self.heading(column), all[column], false) == Role::Player;
+        let marked = columns.clone().filter(|&column| all[column].marks > 0 && is_players(column));
+        let is_one_sided = is_uniform(&mut marked.flat_map(|column| self.cells(column)));
         let among_marks = |column: usize| {
-            let is_marked = all[column].marks > 0;
+            let heading = excerpt(self.heading(column), 100);
+            let may_be_a_player =
+                || reader.knows(&heading) || is_one_sided && reads_as_name(&heading);
+            let is_marked =
+                all[column].marks > 0 || is_uniform(&mut self.cells(column)) && may_be_a_player();
             self.cells(column).filter(move |text| is_marked || !any_marks && is_symbol(text))
         };
         let symbols: HashSet<&str> =

@@ -84,10 +84,15 @@ impl Key {
         let all: usize = seen.values().map(|(_, times)| times).sum();
         let cross =
             seen.iter().find(|(text, _)| among(CROSSES, text) && !self.0.contains_key(*text));
+        // With one word for a mark and no other, a strange word may be its opposite, however rare.
+        let known =
+            seen.values().map(|(text, _)| *text).filter(|text| self.remarked(text).is_some());
+        let is_one_sided = matches!(known.collect::<Vec<_>>()[..], [word] if !is_symbol(word));
         let is_code = |text: &str, times: usize| {
             is_symbol(text)
                 || text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_uppercase())
                 || times > 1 && times * 5 >= all
+                || is_one_sided && text.chars().all(char::is_alphabetic)
         };
         let mut unknown = seen.values().filter(|(text, _)| self.remarked(text).is_none());
         if let Some((symbol, _)) =
