@@ -41,8 +41,9 @@ fn assert_sound(wiki: &Wiki, titles: &BTreeMap<String, String>) {
                 .all(|name| list(name).is_empty()),
             "{title}: {page}"
         );
+        let mut switches = page["properties"].as_object().into_iter().flat_map(|set| set.keys());
         assert!(
-            page["properties"].as_object().is_none_or(|set| set.is_empty()),
+            switches.all(|name| name == "forcetoc" && title.starts_with("Talk:")),
             "{title}: {}",
             page["properties"]
         );

@@ -88,7 +88,7 @@ fn every_page_fits_a_phone_and_links_to_every_action() {
     );
     for table in demo_campaigns() {
         let (mut anchors, mut links) = (Vec::new(), Vec::new());
-        for file in site(&table) {
+        for file in site(&table).into_iter().chain(["wiki/check.html".into()]) {
             browser.open(&table.path(&file));
             assert_eq!(
                 browser.eval("document.documentElement.scrollWidth <= innerWidth"),
@@ -139,6 +139,7 @@ fn without_scripts_a_fight_reads_in_full() {
     site(&table);
     browser.emulate("setScriptExecutionDisabled", json!({ "value": true }));
     browser.open(&table.path("wiki/2025-12-02.html"));
+    browser.click("details:has(#a93) > summary");
     browser.click("#a93 summary");
     assert_eq!(browser.eval("document.querySelectorAll('.fighter').length"), 0);
     let page = browser.text("document.body.innerText");
@@ -158,6 +159,7 @@ fn names_and_notes_read_as_typed() {
     assert_reads_as_typed(|file| {
         browser.open(&table.path(&format!("wiki/{file}.html")));
         assert_eq!(browser.eval("document.querySelectorAll('img, main b, main u, main script:not([src], [type])').length"), 0);
+        browser.eval("document.querySelectorAll('details').forEach(fold => fold.open = true)");
         browser.text("document.querySelector('main').innerText")
     });
     browser.open(&table.path("wiki/search.html?q=onerror"));
