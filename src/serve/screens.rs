@@ -112,7 +112,10 @@ pub fn table(visit: &Visit) -> Answer {
         let figures = state.at_table().filter(|figure| keep(figure)).take(MOST_FIGURES);
         figures.map(|figure| FigureCard::of(state, figure, next)).collect()
     };
-    let (own, foes) = (cards(&|figure| frame.plays(figure)), cards(&|figure| figure.foe));
+    let own = cards(&|figure| frame.plays(figure));
+    // The fallen of an earlier fight must not push those who stand off a phone's screen.
+    let foes = [true, false].map(|up| cards(&|foe| foe.foe && turns::can_act(state, foe) == up));
+    let foes: Vec<FigureCard> = foes.into_iter().flatten().take(MOST_FIGURES).collect();
     let party = cards(&|figure| !figure.foe && !frame.plays(figure));
     let is_mine = |id| frame.is_gm() || state.get(id).is_some_and(|figure| frame.plays(figure));
     let owed = rules.owed(state).into_iter().filter(|owed| is_mine(owed.figure)).map(|owed| {
