@@ -171,6 +171,12 @@ impl Deed {
         self.roll.map_or_else(|| self.number.to_string(), |roll| format!("{}.{roll}", self.number))
     }
 
+    /// Such words cannot open a fold too: a screen reader would not find their links.
+    pub fn has_links(&self) -> bool {
+        let mut spans = self.story.0.iter().chain(&self.marks.0).chain(&self.ruling.0);
+        spans.any(|span| matches!(span, Span::Link(..) | Span::Web(..)))
+    }
+
     pub fn has_more(&self) -> bool {
         !self.working.is_empty() || !self.earlier.is_empty()
     }

@@ -1,23 +1,12 @@
 //! What `publish` makes of the replies that a wiki's host can give. A real MediaWiki is in `tests/real`.
 
-use crate::support::{Ran, Table, has, words};
-use std::io::{BufRead, BufReader, Read, Write};
+use crate::support::{Ran, Table, has, read_request, words};
+use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 
 const SAVED: &str = r#"{"edit":{"result":"Success"}}"#;
 const TOKENS: &str =
     r#"{"login":{"result":"Success"},"query":{"tokens":{"logintoken":"a","csrftoken":"b"}}}"#;
-
-fn read_request(client: &TcpStream) -> Option<String> {
-    let (mut reader, mut request) = (BufReader::new(client), String::new());
-    while !request.ends_with("\r\n\r\n") {
-        reader.read_line(&mut request).ok().filter(|&read| read > 0)?;
-    }
-    let length =
-        request.to_lowercase().split("content-length: ").nth(1)?.lines().next()?.parse().ok()?;
-    reader.take(length).read_to_string(&mut request).ok()?;
-    Some(request)
-}
 
 fn publish_to(port: u16, environment: &[(&str, &str)]) -> Ran {
     let table = Table::new("generic", "");

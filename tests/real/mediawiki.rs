@@ -1,9 +1,9 @@
 //! A new MediaWiki on loopback, from Debian's package or from `MEDIAWIKI_DIR`.
 
-use crate::support::{Ran, Table, words};
+use crate::support::{Ran, Table, read_request, words};
 use crate::{Server, free_port};
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
@@ -170,17 +170,6 @@ impl Wiki {
             ran
         })
     }
-}
-
-fn read_request(client: &TcpStream) -> Option<String> {
-    let (mut reader, mut request) = (BufReader::new(client), String::new());
-    while !request.ends_with("\r\n\r\n") {
-        reader.read_line(&mut request).ok().filter(|&read| read > 0)?;
-    }
-    let length =
-        request.to_lowercase().split("content-length: ").nth(1)?.lines().next()?.parse().ok()?;
-    reader.take(length).read_to_string(&mut request).ok()?;
-    Some(request)
 }
 
 fn publish_to(port: u16, table: &Table, flags: &str, password: &str) -> Ran {

@@ -7,7 +7,7 @@ pub mod campaigns;
 pub mod served;
 
 use serde_json::Value;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -226,4 +226,16 @@ impl Table {
     pub fn rows(&self) -> Vec<Value> {
         self.ok("export").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
+}
+
+/// A form that `publish` sent, with its headers.
+pub fn read_request(client: &std::net::TcpStream) -> Option<String> {
+    let (mut reader, mut request) = (BufReader::new(client), String::new());
+    while !request.ends_with("\r\n\r\n") {
+        reader.read_line(&mut request).ok().filter(|&read| read > 0)?;
+    }
+    let length =
+        request.to_lowercase().split("content-length: ").nth(1)?.lines().next()?.parse().ok()?;
+    reader.take(length).read_to_string(&mut request).ok()?;
+    Some(request)
 }
