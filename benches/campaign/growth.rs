@@ -17,7 +17,7 @@ const AXES: [Axis; 7] = [
     Axis { name: "undos", game: "serpentine", size: 1_000, lines: undos },
     Axis { name: "secrets", game: "serpentine", size: 1_000, lines: secrets },
     Axis { name: "characters", game: "serpentine", size: 190, lines: characters },
-    Axis { name: "amends", game: "serpentine", size: 500, lines: amends },
+    Axis { name: "amends", game: "serpentine", size: 100, lines: amends },
     Axis { name: "house-rules", game: "serpentine", size: 1_000, lines: house_rules },
 ];
 

@@ -18,7 +18,10 @@ use crate::store::{Log, Tip};
 use crate::text::{comma_list, count};
 
 /// Events between snapshots: few enough that a command in a long log costs what it does in a short one.
-const SNAPSHOT_EVERY: u64 = 200;
+/// A crowd takes longer to save, and so is saved less often.
+fn snapshot_every(state: &State) -> u64 {
+    (2 * state.figures.len() as u64).max(200)
+}
 
 pub struct Logged {
     /// None where the command had nothing to change.
@@ -76,7 +79,7 @@ impl Writer {
             _ => {
                 let past = Past::latest(&self.log)?;
                 let (state, since_snapshot) = past.load()?;
-                if since_snapshot >= 2 * SNAPSHOT_EVERY {
+                if since_snapshot >= 2 * snapshot_every(&state) {
                     // A copy that cannot be written to is read the slow way.
                     let _ = self.give_a_copy_snapshots();
                 }
@@ -210,15 +213,25 @@ impl Writer {
             self.log.append(&tip.extend(action.number, &action.at, kind, body))?;
             since_snapshot += 1;
         }
-        if !action.reaches_back().is_empty() {
-            (state, since_snapshot) = Past { log: &self.log, tip }.load()?;
+        let past = Past { log: &self.log, tip };
+        match action.outcome().first() {
+            Some(Event::Undone(undone)) if !undone.only => {
+                state = past.state_without(&undone.actions, state)?;
+                // The last snapshot is no use once something in it has been undone.
+                let saved = self.log.row(tip.seq - since_snapshot)?.map_or(0, |row| row.action);
+                if undone.actions.first().is_some_and(|&first| first <= saved) {
+                    since_snapshot = since_snapshot.max(snapshot_every(&state));
+                }
+            }
+            Some(Event::Redone(_)) => (state, since_snapshot) = past.load()?,
+            _ => {}
         }
         // After an upgrade or a rekey none is usable, and looking back would stay slow for good.
-        if since_snapshot >= 2 * SNAPSHOT_EVERY && !has_snapshots(&self.log)? {
+        if since_snapshot >= 2 * snapshot_every(&state) && !has_snapshots(&self.log)? {
             self.log.drop_snapshots()?;
             self.fill_snapshots()?;
         }
-        if since_snapshot >= SNAPSHOT_EVERY {
+        if since_snapshot >= snapshot_every(&state) {
             save_snapshot(&self.log, tip, &state)?;
             since_snapshot = 0;
         }
@@ -242,7 +255,7 @@ impl Writer {
         let mut saved = 0;
         let Ok(steps) = past.walk(1..=past.tip.action) else { return Ok(()) };
         for step in steps.map_while(Result::ok) {
-            if step.tip.seq - saved >= SNAPSHOT_EVERY {
+            if step.tip.seq - saved >= snapshot_every(&step.after) {
                 save_snapshot(&self.log, step.tip, &step.after)?;
                 saved = step.tip.seq;
             }

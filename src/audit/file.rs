@@ -66,7 +66,7 @@ impl<'a> FileCheck<'a> {
 fn is_looked_up_by_a_field(event: &Event) -> bool {
     use Event::*;
     Night::date_of(event).is_some()
-        || matches!(event, FightStarted(_) | FightEnded(_) | FoeAdded(_) | Undone(_))
+        || matches!(event, FightStarted(_) | FightEnded(_) | FoeAdded(_) | Undone(_) | Revealed(_))
 }
 
 /// A date as 2015-1-6, or a body as an array, reads the same here and not in an index.

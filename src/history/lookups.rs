@@ -14,7 +14,7 @@ impl Past<'_> {
         let mut through = self.tip.seq;
         while let Some(row) = self.log.last_of_kind("night_started", through)? {
             if let Event::NightStarted(started) = reader::parse_row(&row)?
-                && self.voids_after(row.seq)?.stands(row.action)
+                && self.voids_between(row.seq, row.action)?.stands(row.action)
                 && !visit(row.action, started.date)
             {
                 break;
@@ -51,18 +51,36 @@ impl History for Past<'_> {
 
     fn undoable(&self, first: u64, most: usize) -> Result<Vec<ActionFacts>> {
         let (mut found, mut voided, mut redone) = (Vec::new(), HashSet::new(), HashSet::new());
-        for number in (first.max(1)..=self.tip.action).rev() {
-            if found.len() == most {
-                break;
-            } else if !voided.contains(&number) && !redone.contains(&number) {
+        let mut number = self.tip.action;
+        while number >= first.max(1) && found.len() < most {
+            let mut next = number - 1;
+            if !voided.contains(&number) && !redone.contains(&number) {
                 let action = self.action(number)?;
                 match action.outcome().first() {
-                    Some(Event::Undone(e)) => voided.extend(e.actions.iter().copied()),
+                    Some(Event::Undone(e)) if e.only || e.amending => voided.extend(&e.actions),
+                    // Nothing back to its first action stands, so a long row of undos is one step.
+                    Some(Event::Undone(e)) => {
+                        next = next.min(e.actions.first().map_or(next, |n| n.saturating_sub(1)));
+                        let passed = self.log.tip_after(next)?.seq + 1..=action.seq;
+                        for found in self.of_kind_in("redone", passed.clone()) {
+                            if let Event::Redone(e) = found?.1 {
+                                redone.insert(e.undo);
+                            }
+                        }
+                        for row in self.log.undos_reaching(next, passed)? {
+                            if let Event::Undone(e) = reader::parse_row(&row)?
+                                && !redone.contains(&row.action)
+                            {
+                                voided.extend(e.actions);
+                            }
+                        }
+                    }
                     Some(Event::Redone(e)) => _ = redone.insert(e.undo),
                     _ if action.is_permanent() => {}
                     _ => found.push(ActionFacts::of(&action, false)),
                 }
             }
+            number = next;
         }
         Ok(found)
     }
@@ -132,12 +150,7 @@ impl History for Past<'_> {
     }
 
     fn is_revealed(&self, action: u64) -> Result<bool> {
-        for found in self.of_kind_in("revealed", self.log.tip_after(action)?.seq..=self.tip.seq) {
-            if found?.1.subject() == Some(action) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(self.log.reveal_of(action)?.is_some_and(|row| row.seq <= self.tip.seq))
     }
 }
 

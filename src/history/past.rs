@@ -102,6 +102,16 @@ impl<'a> Past<'a> {
         Ok((state, self.tip.seq - from.seq))
     }
 
+    /// The state once these actions are undone, without reading through all that was undone before.
+    pub fn state_without(&self, undone: &[u64], now: State) -> Result<State> {
+        for &number in undone {
+            if self.action(number)?.changes_state() {
+                return Ok(State { counters: now.counters, ..self.after(number - 1)?.state()? });
+            }
+        }
+        Ok(now)
+    }
+
     pub(super) fn voids_after(&self, seq: u64) -> Result<Voids> {
         let of_kind = |kind| self.log.rows_of_kind(kind, seq + 1..=self.tip.seq);
         Voids::read(of_kind("undone").chain(of_kind("redone")))
@@ -110,7 +120,7 @@ impl<'a> Past<'a> {
     /// Enough of the undos after a row to say which actions stand, as far as `last`.
     pub fn voids_between(&self, seq: u64, last: u64) -> Result<Voids> {
         // Near the end of the log there are few undos, and reading them all is quicker.
-        if self.tip.seq.saturating_sub(seq) < 10_000 {
+        if self.tip.seq.saturating_sub(seq) < 1_000 {
             return self.voids_after(seq);
         }
         let undos = self.log.undos_reaching(last, seq + 1..=self.tip.seq)?.into_iter().map(Ok);

@@ -7,8 +7,9 @@ use crate::engine::state::History;
 use crate::error::Result;
 use crate::history::Past;
 use crate::history::writings::Writings;
-use crate::text::{Word, names::fold};
-use std::collections::HashMap;
+use crate::text::Word;
+use crate::text::names::{file_stem, fold};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 /// A character's taking of a name.
@@ -22,8 +23,8 @@ pub struct Naming {
 
 #[derive(Default)]
 pub struct Names {
-    /// Every one there has been, in order.
-    pub namings: Vec<Naming>,
+    /// Every one there has been, in order, by the stem of the file that the name gives.
+    pub namings: BTreeMap<String, Vec<Naming>>,
     /// By folded name: each page that has had it, and since when.
     holders: HashMap<String, Vec<(u64, Arc<Address>)>>,
     /// By its first word in lower case, each name to look for in a note, the longest first.
@@ -90,7 +91,10 @@ impl Names {
             .spellings
             .values_mut()
             .for_each(|all| all.sort_by_key(|name| usize::MAX - name.len()));
-        Ok(Self { namings, ..names })
+        for naming in namings {
+            names.namings.entry(file_stem(&naming.name)).or_default().push(naming);
+        }
+        Ok(names)
     }
 
     fn add(&mut self, name: &str, since: u64, page: Arc<Address>) {

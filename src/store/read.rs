@@ -41,7 +41,11 @@ pub(super) fn keyed_indexes() -> String {
         "CREATE INDEX events_by_undo ON events ({}) WHERE kind = 'undone';",
         field(FIRST_VOIDED)
     );
-    KEYED.iter().map(create).chain([foes, undos, nonce_index()]).collect()
+    let reveals = format!(
+        "CREATE INDEX events_by_secret ON events ({}) WHERE kind = 'revealed';",
+        field("action")
+    );
+    KEYED.iter().map(create).chain([foes, undos, reveals, nonce_index()]).collect()
 }
 
 fn nonce_index() -> String {
@@ -161,11 +165,25 @@ impl Log {
         self.sql(|db| db.execute_batch(&nonce_index()))
     }
 
+    /// The first event of a kind with this value in a field. A file that lacks the index is read the slow way.
+    fn first_with(
+        &self,
+        index: &str,
+        (kind, name): (&str, &str),
+        value: &dyn ToSql,
+    ) -> Result<Option<Row>> {
+        let query = format!("WHERE kind = '{kind}' AND {} = ? ORDER BY seq LIMIT 1", field(name));
+        // Left to itself, SQLite would read every event of the kind through the index of kinds.
+        let indexed = self.select_one(&format!("INDEXED BY {index} {query}"), [value]);
+        indexed.or_else(|_| self.select_one(&query, [value]))
+    }
+
     pub fn action_sent_with(&self, nonce: &str) -> Result<Option<u64>> {
-        let query = format!("WHERE kind = 'sent' AND {} = ? LIMIT 1", field("nonce"));
-        // Left to itself, SQLite would read every `sent` through the index of kinds.
-        let indexed = self.select_one(&format!("INDEXED BY events_by_nonce {query}"), [nonce]);
-        Ok(indexed.or_else(|_| self.select_one(&query, [nonce]))?.map(|row| row.action))
+        Ok(self.first_with("events_by_nonce", ("sent", "nonce"), &nonce)?.map(|row| row.action))
+    }
+
+    pub fn reveal_of(&self, action: u64) -> Result<Option<Row>> {
+        self.first_with("events_by_secret", ("revealed", "action"), &signed(action))
     }
 
     /// The undos among these rows that reach back to an action, or before it.

@@ -291,9 +291,16 @@ impl<'a> Trial<'a> {
         let (rules, mut events) = (rules::of(&self.state), Vec::new());
         let given = GivenDice { carried: self.dice.remove(&(first, true)), ..GivenDice::default() };
         let mut dice = Hand::new(given, fresh, Missing::Seed);
-        for owed in rules.owed(&self.state) {
-            let acts = action.events.contains(&TurnTaken { figure: owed.figure }.into());
-            if acts && !rules.owed(&self.real).iter().any(|really| really.figure == owed.figure) {
+        let owed_in = |state: &State, id| {
+            let figure = state.get(id).filter(|figure| !figure.retired);
+            figure.map(|figure| rules.owed_by(figure)).unwrap_or_default()
+        };
+        for event in &action.events {
+            let Event::TurnTaken(TurnTaken { figure }) = event else { continue };
+            if !owed_in(&self.real, *figure).is_empty() {
+                continue;
+            }
+            for owed in owed_in(&self.state, *figure) {
                 let roll = Command::Game(owed.roll);
                 events.append(&mut self.decide(action, (&roll, None, revision), &mut dice)?);
             }

@@ -297,9 +297,13 @@ pub trait RuleSet: Sync {
         Vec::new()
     }
 
-    /// What must be rolled before play goes on.
-    fn owed(&self, _state: &State) -> Vec<Owed> {
+    /// What a figure must roll before play goes on.
+    fn owed_by(&self, _figure: &Figure) -> Vec<Owed> {
         Vec::new()
+    }
+
+    fn owed(&self, state: &State) -> Vec<Owed> {
+        state.at_table().flat_map(|figure| self.owed_by(figure)).collect()
     }
 
     /// What happens when everyone has acted.

@@ -6,7 +6,6 @@ use crate::engine::event::{FightJoined, FigureId, RoundStarted};
 use crate::engine::state::{Fight, Figure, State};
 use crate::error::{Error, Result, refuse};
 use crate::text::{and_list, capitalised, words::quoted};
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub fn can_act(state: &State, figure: &Figure) -> bool {
@@ -19,12 +18,14 @@ const NAMED: usize = 4;
 /// Those who can act and have not, in the order of initiative if there is one.
 pub fn waiting(state: &State) -> Vec<&Figure> {
     let Some(fight) = &state.fight else { return Vec::new() };
-    let mut left: HashSet<FigureId> = fight.figures.iter().copied().collect();
-    for id in &fight.acted {
-        left.remove(id);
-    }
+    let mut left: Vec<_> = fight.figures.iter().map(|&id| (id, true)).collect();
+    left.sort_unstable();
+    let mut take = |id: &FigureId| {
+        left.binary_search_by_key(id, |one| one.0).is_ok_and(|at| std::mem::take(&mut left[at].1))
+    };
+    fight.acted.iter().for_each(|id| _ = take(id));
     let ordered = fight.order.iter().map(|place| &place.figure).chain(&fight.figures);
-    let figures = ordered.filter(|id| left.remove(id)).filter_map(|&id| state.get(id));
+    let figures = ordered.filter(|id| take(id)).filter_map(|&id| state.get(id));
     figures.filter(|figure| can_act(state, figure)).collect()
 }
 

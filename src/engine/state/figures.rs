@@ -32,7 +32,10 @@ impl Figures {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Figure>> + Clone {
-        self.order.iter().filter_map(|&id| self.get(id))
+        // They nearly always came in the order of their ids, which spares looking for each.
+        let by_id = self.pages.iter().flat_map(|page| page.1.iter());
+        let pairs = self.order.iter().zip(by_id);
+        pairs.filter_map(|(&id, next)| if next.id == id { Some(next) } else { self.get(id) })
     }
 
     fn page(&self, id: FigureId) -> Result<usize, usize> {

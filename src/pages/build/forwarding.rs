@@ -7,7 +7,7 @@ use crate::pages::model::{Block, Line, Page, Purpose, Section};
 use crate::pages::names::Naming;
 use crate::text::dates::long;
 use crate::text::names::file_stem;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 fn page(address: Address, purpose: Purpose, line: Line) -> Page {
@@ -39,12 +39,8 @@ fn one_each<'a>(namings: impl Iterator<Item = &'a Naming>) -> Vec<&'a Naming> {
 
 /// For the top of a character's page: the others whom its address may once have shown.
 pub fn namesakes(site: &Site<'_>, figure: FigureId, name: &str) -> Option<Block> {
-    let stem = file_stem(name);
-    let others = site
-        .names
-        .namings
-        .iter()
-        .filter(|other| other.figure != figure && file_stem(&other.name) == stem);
+    let others =
+        site.names.namings.get(&file_stem(name))?.iter().filter(|other| other.figure != figure);
     let fates =
         Line::joined(one_each(others).into_iter().take(10).map(|other| fate(site, other)), " ");
     (!fates.is_empty())
@@ -52,16 +48,11 @@ pub fn namesakes(site: &Site<'_>, figure: FigureId, name: &str) -> Option<Block>
 }
 
 fn former_characters(site: &Site<'_>) -> Vec<Page> {
-    let mut by_stem: BTreeMap<String, Vec<&Naming>> = BTreeMap::new();
-    site.names
-        .namings
-        .iter()
-        .for_each(|naming| by_stem.entry(file_stem(&naming.name)).or_default().push(naming));
     let (files, titles): (HashSet<_>, HashSet<_>) =
         site.map.all().map(|own| (&own.file, &own.title)).unzip();
     let (mut pages, mut made) = (Vec::new(), HashSet::new());
-    for namings in by_stem.values() {
-        let holders = one_each(namings.iter().copied());
+    for namings in site.names.namings.values() {
+        let holders = one_each(namings.iter());
         let only = site.map.character(holders[0].figure).filter(|_| holders.len() == 1);
         // An address has a number only while two characters have the name at once.
         let standing = holders.iter().filter(|own| site.state.get(own.figure).is_some()).count();

@@ -208,8 +208,8 @@ impl RuleSet for Serpentine {
         [wounds::remarks(figure), attack::remarks(state, figure)].concat()
     }
 
-    fn owed(&self, state: &State) -> Vec<Owed> {
-        wounds::owed(state)
+    fn owed_by(&self, figure: &Figure) -> Vec<Owed> {
+        wounds::owed(figure)
     }
 
     fn round_over(&self, state: &State) -> Option<String> {

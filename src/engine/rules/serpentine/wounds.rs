@@ -257,8 +257,8 @@ pub fn mismatch(state: &State, figure: &Figure) -> Option<(&'static str, bool)> 
     })
 }
 
-pub fn owed(state: &State) -> Vec<Owed> {
-    let owed = |figure: &Figure, track: &Track| {
+pub fn owed(figure: &Figure) -> Vec<Owed> {
+    let owed = |track: &Track| {
         let reminder = format!(
             "{} owes a {} test: `test {} {}`.",
             figure.name,
@@ -277,11 +277,7 @@ pub fn owed(state: &State) -> Vec<Owed> {
         let words = ["test", &figure.name, track.pool].map(String::from).into();
         Owed { figure: figure.id, reminder, words, roll: rules::Move::Serpentine(Move::Test(test)) }
     };
-    let pairs = state.at_table().flat_map(|figure| TRACKS.map(|track| (figure, track)));
-    pairs
-        .filter(|(figure, track)| figure.marker(track.owed).is_some())
-        .map(|(figure, track)| owed(figure, track))
-        .collect()
+    TRACKS.into_iter().filter(|track| figure.marker(track.owed).is_some()).map(owed).collect()
 }
 
 pub fn remarks(figure: &Figure) -> Vec<String> {
