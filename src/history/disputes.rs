@@ -6,6 +6,7 @@ use crate::engine::event::{Event, Verdict};
 use crate::engine::state::History;
 use crate::error::Result;
 use crate::text::dates::Date;
+use std::collections::HashMap;
 
 #[derive(Debug, Clone)]
 pub struct Thread {
@@ -65,7 +66,7 @@ impl Thread {
 
 impl Past<'_> {
     pub fn threads(&self) -> Result<Vec<Thread>> {
-        let mut threads: Vec<Thread> = Vec::new();
+        let (mut threads, mut places) = (Vec::new(), HashMap::new());
         for (row, event) in self.standing_of_kinds(&["disputed", "commented", "ruled"])? {
             let Some(named) = event.subject().filter(|&named| (1..row.action).contains(&named))
             else {
@@ -73,10 +74,11 @@ impl Past<'_> {
             };
             let action = self.first_number(named)?;
             let remark = Remark { action: row.action, day: day_of(&row.at), event };
-            match threads.iter_mut().rfind(|thread| thread.action == action) {
-                Some(thread) => thread.remarks.push(remark),
-                None => threads.push(Thread { action, remarks: vec![remark] }),
-            }
+            let place = *places.entry(action).or_insert_with(|| {
+                threads.push(Thread { action, remarks: Vec::new() });
+                threads.len() - 1
+            });
+            threads[place].remarks.push(remark);
         }
         Ok(threads)
     }

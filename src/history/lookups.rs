@@ -123,7 +123,11 @@ impl History for Past<'_> {
     }
 
     fn latest_number(&self, mut action: u64) -> Result<u64> {
-        let voids = self.voids_after(self.action(action)?.seq)?;
+        let seq = self.action(action)?.seq;
+        if self.voids_between(seq, action)?.stands(action) {
+            return Ok(action);
+        }
+        let voids = self.voids_after(seq)?;
         'versions: while let Some(void) = voids.of(action).filter(|void| void.amended) {
             for later in void.by + 1..=self.tip.action {
                 match self.action(later)?.declared.redoes {

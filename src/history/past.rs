@@ -31,6 +31,10 @@ pub fn has_snapshots(log: &Log) -> Result<bool> {
     Ok(log.snapshot(u64::MAX, &code_version())?.is_some())
 }
 
+fn with_events(rows: Vec<Row>) -> Result<Vec<(Row, Event)>> {
+    rows.into_iter().map(|row| reader::parse_row(&row).map(|event| (row, event))).collect()
+}
+
 /// Rows are only ever added, so all that is read through `tip` stays true without a lock.
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
@@ -147,21 +151,16 @@ impl<'a> Past<'a> {
     }
 
     /// Every event of these kinds in order, standing or not. For kinds that are rare.
-    pub fn of_kinds(&self, kinds: &[&'a str]) -> Result<Vec<(Row, Event)>> {
-        let all = kinds.iter().flat_map(|kind| self.of_kind_in(kind, 0..=self.tip.seq));
-        let mut events = all.collect::<Result<Vec<_>>>()?;
-        events.sort_by_key(|(row, _)| row.seq);
-        Ok(events)
+    pub fn of_kinds(&self, kinds: &[&str]) -> Result<Vec<(Row, Event)>> {
+        with_events(self.log.rows_of_kinds(kinds, self.tip.seq)?)
     }
 
-    pub fn standing_of_kinds(&self, kinds: &[&'a str]) -> Result<Vec<(Row, Event)>> {
+    pub fn standing_of_kinds(&self, kinds: &[&str]) -> Result<Vec<(Row, Event)>> {
         self.standing(self.of_kinds(kinds)?)
     }
 
     pub fn standing_with(&self, key: Key<'_>) -> Result<Vec<(Row, Event)>> {
-        let rows = self.log.keyed(key, self.tip.seq)?;
-        let events = rows.into_iter().map(|row| reader::parse_row(&row).map(|event| (row, event)));
-        self.standing(events.collect::<Result<_>>()?)
+        self.standing(with_events(self.log.keyed(key, self.tip.seq)?)?)
     }
 
     pub(super) fn standing(&self, mut events: Vec<(Row, Event)>) -> Result<Vec<(Row, Event)>> {

@@ -5,6 +5,7 @@ use super::{Past, Step};
 use crate::engine::event::{Event, Reconsidered, Verdict};
 use crate::engine::state::{History, State};
 use crate::error::Result;
+use crate::store::Row;
 use std::collections::{HashMap, VecDeque};
 use std::ops::RangeInclusive;
 
@@ -151,10 +152,11 @@ impl<'a> Past<'a> {
     }
 
     /// The first number of each action that an amend logged. An amend has that of its subject.
-    pub fn first_numbers(&self) -> Result<HashMap<u64, u64>> {
+    /// `events` include every undo.
+    pub fn first_numbers(&self, events: &[(Row, Event)]) -> Result<HashMap<u64, u64>> {
         let mut firsts = HashMap::new();
-        for found in self.of_kind_in("undone", 0..=self.tip.seq) {
-            let (row, Event::Undone(undone)) = found? else { continue };
+        for found in events {
+            let (row, Event::Undone(undone)) = found else { continue };
             let Some(&subject) = undone.actions.first().filter(|_| undone.amending) else {
                 continue;
             };

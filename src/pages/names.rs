@@ -6,10 +6,11 @@ use crate::engine::event::{Event, FigureId, PageId};
 use crate::engine::state::History;
 use crate::error::Result;
 use crate::history::Past;
+use crate::history::voids::Voids;
 use crate::history::writings::Writings;
 use crate::text::Word;
 use crate::text::names::{file_stem, fold};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 /// A character's taking of a name.
@@ -35,20 +36,15 @@ fn first_word(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_alphanumeric()).unwrap_or(text.len())]
 }
 
-fn namings(past: &Past<'_>) -> Result<Vec<Naming>> {
-    let events = past.of_kinds(&["character_added", "figure_renamed"])?;
-    let Some(((first, _), (last, _))) = events.first().zip(events.last()) else {
-        return Ok(Vec::new());
-    };
-    let (voids, mut all) = (past.voids_between(first.seq, last.action)?, Vec::<Naming>::new());
-    for (row, event) in events {
+fn namings(past: &Past<'_>, voids: &Voids) -> Result<Vec<Naming>> {
+    let (mut all, mut characters) = (Vec::new(), HashSet::new());
+    for (row, event) in past.of_kinds(&["character_added", "figure_renamed"])? {
         let (figure, name) = match event {
             Event::CharacterAdded(e) => (e.figure, e.name),
-            Event::FigureRenamed(e) if all.iter().any(|own| own.figure == e.figure) => {
-                (e.figure, e.name)
-            }
+            Event::FigureRenamed(e) if characters.contains(&e.figure) => (e.figure, e.name),
             _ => continue,
         };
+        characters.insert(figure);
         let action = past.first_number(row.action)?;
         all.push(Naming { figure, name, action, stands: voids.stands(row.action) });
     }
@@ -56,8 +52,8 @@ fn namings(past: &Past<'_>) -> Result<Vec<Naming>> {
 }
 
 impl Names {
-    pub fn read(past: &Past<'_>, writings: &Writings, map: &Map) -> Result<Self> {
-        let namings = namings(past)?;
+    pub fn read(past: &Past<'_>, voids: &Voids, writings: &Writings, map: &Map) -> Result<Self> {
+        let namings = namings(past, voids)?;
         let characters = namings.iter().filter(|naming| naming.stands);
         let characters =
             characters.filter_map(|n| Some((&n.name, n.action, map.character(n.figure)?.clone())));

@@ -134,6 +134,13 @@ impl Log {
         Rows { kind: Some(kind), ..self.rows(seqs) }
     }
 
+    /// In the table's own order, so that a page of the file that holds several is read once.
+    pub fn rows_of_kinds(&self, kinds: &[&str], through: u64) -> Result<Vec<Row>> {
+        let kinds = kinds.join("', '");
+        let places = format!("SELECT seq FROM events WHERE kind IN ('{kinds}') AND seq <= ?");
+        self.select(&format!("WHERE seq IN ({places}) ORDER BY seq"), [signed(through)])
+    }
+
     pub fn last_of_kind(&self, kind: &str, through: u64) -> Result<Option<Row>> {
         self.select_one(
             "WHERE kind = ? AND seq <= ? ORDER BY seq DESC LIMIT 1",

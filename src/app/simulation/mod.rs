@@ -293,6 +293,32 @@ fn random_dragonquest_campaigns() {
     );
 }
 
+/// The writer leaps over a row of undos. The audit keeps a plain list, and so checks it.
+#[test]
+fn random_rows_of_undos() {
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+    let mut kinds = BTreeSet::new();
+    for seed in 0..8 {
+        let mut simulation = Simulation::start("generic", seed);
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+        for _ in 0..120 {
+            let earlier = 1 + random.next_u64() % simulation.now().0.tip.action;
+            simulation.attempt(&match random.next_u32() % 12 {
+                0..=2 => "token award 1 --why luck".into(),
+                3..=4 => "note rain".into(),
+                5..=7 => "undo".into(),
+                8 => "redo".into(),
+                9 => format!("undo --only {earlier}"),
+                10 => format!("undo --from {}", earlier + 9),
+                _ => "amend token award 2 --why luck".into(),
+            });
+        }
+        simulation.check_the_whole();
+        kinds.append(&mut simulation.kinds);
+    }
+    assert!(kinds.is_superset(&["undone", "redone", "tokens_awarded", "noted"].into()));
+}
+
 #[test]
 fn random_generic_campaigns() {
     simulate("generic", 2, &["spent", "adjusted", "totalled"]);

@@ -37,40 +37,32 @@ impl Careers {
         let (step, attendance, date) =
             (&entry.step, &site.attendance, site.places.night_of(entry.first));
         let (state, events) = (&step.after, &step.action.events);
-        let has = |test: fn(&Event) -> bool| events.iter().any(test);
-        if let Some((date, night)) = date
-            .filter(|_| {
-                has(|e| {
-                    matches!(
-                        e,
-                        Event::NightStarted(_)
-                            | Event::NightEnded(_)
-                            | Event::CharacterAdded(_)
-                            | Event::CharacterLent(_)
-                    )
-                })
-            })
-            .and_then(|date| attendance.nights.get_key_value(&date))
-        {
+        let (mut present, mut fighting) = (Vec::<&Figure>::new(), Vec::<&Figure>::new());
+        for event in events {
+            match event {
+                Event::NightStarted(_) | Event::NightEnded(_) | Event::CharacterLent(_) => {
+                    present.extend(state.characters())
+                }
+                Event::CharacterAdded(e) => present.extend(state.get(e.figure)),
+                Event::FightStarted(_) => fighting.extend(state.fighters()),
+                Event::FightJoined(e) => fighting.extend(state.get(e.figure)),
+                _ => {}
+            }
+        }
+        if let Some((date, night)) = date.and_then(|date| attendance.nights.get_key_value(&date)) {
             let came = |figure: &&Figure| {
                 !figure.retired
                     && !figure.is("dead")
                     && figure.actor().player.is_none_or(|id| night.mark(id).attended())
             };
-            state
-                .characters()
+            present
+                .into_iter()
                 .filter(came)
                 .for_each(|figure| self.of(figure.id).nights.extend([*date]));
         }
-        if let Some(fight) = state
-            .fight
-            .as_ref()
-            .filter(|_| has(|e| matches!(e, Event::FightStarted(_) | Event::FightJoined(_))))
-        {
-            state
-                .fighters()
-                .filter(|figure| !figure.foe)
-                .for_each(|figure| self.of(figure.id).fights.extend([fight.number]));
+        if let Some(fight) = &state.fight {
+            let characters = fighting.into_iter().filter(|figure| !figure.foe);
+            characters.for_each(|figure| self.of(figure.id).fights.extend([fight.number]));
         }
         let cast = Cast::new([site.state, state, &step.before]);
         self.add_wounds(entry, events, &cast, false);

@@ -112,7 +112,7 @@ impl<'a> Site<'a> {
             past: *past,
             state,
             format,
-            names: Names::read(past, &writings, &map)?,
+            names: Names::read(past, &places.voids, &writings, &map)?,
             attendance: Attendance::of(nights, state, last_day),
             threads: past.threads()?,
             fights: fights.into_iter().map(by_first).collect(),

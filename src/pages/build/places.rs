@@ -4,6 +4,7 @@ use super::Site;
 use crate::engine::event::Event;
 use crate::error::Result;
 use crate::history::Past;
+use crate::history::voids::Voids;
 use crate::pages::address::Address;
 use crate::pages::model::{Block, Line, Page, Span};
 use crate::text::dates::{Date, long};
@@ -20,21 +21,29 @@ pub struct Places {
     pub recalled: BTreeMap<u64, (Date, u64)>,
     /// The actions that fell in a later part of a long page.
     parts: RefCell<HashMap<u64, Arc<Address>>>,
+    pub voids: Voids,
 }
 
 impl Places {
     pub fn read(past: &Past<'_>) -> Result<Self> {
-        let (stretches, recalled, parts) =
-            (BTreeMap::from([(1, None)]), BTreeMap::new(), RefCell::default());
-        let mut places = Self { stretches, firsts: past.first_numbers()?, recalled, parts };
-        for (row, event) in
-            past.standing_of_kinds(&["night_started", "night_ended", "night_recalled"])?
-        {
+        let mut events =
+            past.of_kinds(&["undone", "redone", "night_started", "night_ended", "night_recalled"])?;
+        let mut places = Self {
+            stretches: BTreeMap::from([(1, None)]),
+            firsts: past.first_numbers(&events)?,
+            recalled: BTreeMap::new(),
+            parts: RefCell::default(),
+            voids: Voids::default(),
+        };
+        events.iter().for_each(|(row, event)| places.voids.add(row.action, event));
+        events.retain(|(row, _)| places.voids.stands(row.action));
+        for (row, event) in events {
             let first = places.first(row.action);
             match event {
                 Event::NightRecalled(e) => _ = places.recalled.insert(first, (e.date, row.action)),
                 Event::NightStarted(e) => _ = places.stretches.insert(first, Some(e.date)),
-                _ => _ = places.stretches.insert(first + 1, None),
+                Event::NightEnded(_) => _ = places.stretches.insert(first + 1, None),
+                _ => {}
             }
         }
         Ok(places)
