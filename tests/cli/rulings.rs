@@ -140,6 +140,16 @@ fn a_foe_who_would_have_lived_returns_and_its_tokens_go() {
 }
 
 #[test]
+fn the_place_of_a_foe_who_has_returned_is_no_difference() {
+    let later = "scene Later\nfoe add Imp health=3\ndamage Imp 1 --why fall";
+    let table = campaign("attack Hero Ogre --spend 3 --dice 3,6", later);
+    overturn(&table, BLOW, "--dice 3,1");
+    has(&table.ok("adventure end"), "Imp regains 1 Health. Ogre regains 4 Health");
+    let asked = table.json(&format!("what-if {BLOW} --dice 3,1 --to-now"));
+    assert_eq!(asked.get("first_difference"), Some(&json!(null)), "{asked}");
+}
+
+#[test]
 fn another_reading_of_a_rule_holds_from_then_on() {
     let table = campaign("attack Ogre Hero --spend 2 --dice 4,3", "");
     let health = table.pool("Hero", "health");

@@ -219,9 +219,9 @@ impl Simulation {
             let unchanged = Scenario::new(&past, &step, None, true);
             let Some(scenario) = unchanged.ok().filter(|_| number % 23 == 0) else { continue };
             let ending = scenario.play(|again| {
-                let (at, skipped) = (again.action.number, &again.tried.skipped);
+                let (action, tried) = (again.action, &again.tried);
                 let is_the_same = !again.changes_the_story() && !again.has_throwaways();
-                assert!(is_the_same, "{name}: what-if {number} differs at #{at}: {skipped:?}");
+                assert!(is_the_same, "{name}: what-if {number} differs:\n{action:?}\n{tried:?}");
             });
             let (other, today) = (settled(&ending.unwrap().alternative), settled(&today));
             assert!(

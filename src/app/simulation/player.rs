@@ -30,7 +30,7 @@ const ANY_GAME: &[&str] = &[
     "ruling $act|$old overturned so --strike|--instead~\"--dice~$n,$n\"",
     "ruling $ruled stands|overturned again",
     "redo",
-    "rekey",
+    "rekey --seed new$act",
     "invite Ana|Ben ~|--new",
     "import tests/fixtures/chat/roll20-archive.html|tests/fixtures/chat/foundry-v9/data/messages.db",
     "import tests/fixtures/fuzz/nights/grid|tests/fixtures/fuzz/nights/list --year 2014",

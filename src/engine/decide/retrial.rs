@@ -354,5 +354,14 @@ pub fn same_story(one: &[Event], other: &[Event]) -> bool {
             other => other,
         })
     };
-    one == other || one.iter().filter_map(gist).eq(other.iter().filter_map(gist))
+    one == other || same_in_any_order([one, other].map(|all| all.iter().filter_map(gist).collect()))
+}
+
+/// A foe whom a ruling brings back comes last at the table, and so is dealt with last.
+pub fn same_in_any_order([one, other]: [Vec<Event>; 2]) -> bool {
+    let sorted = |mut events: Vec<Event>| {
+        events.sort_by_cached_key(|event| (event.kind(), to_json(event)));
+        events
+    };
+    one == other || one.len() == other.len() && sorted(one) == sorted(other)
 }
