@@ -2,7 +2,7 @@
 
 use super::story::{self, Cast, Told};
 use super::{Past, Step};
-use crate::engine::decide::{Command, Instead, Trial, Tried, same_in_any_order, same_story};
+use crate::engine::decide::{Command, Instead, Trial, Tried, same_story};
 use crate::engine::dice::THROWAWAY;
 use crate::engine::dice::key::{Key, sha256};
 use crate::engine::dice::seeded::{Numbering, Seeded};
@@ -164,9 +164,12 @@ impl Comparison<'_> {
         match self.ruled {
             Some(_) => self.changes_the_story(),
             None => {
-                let other = owed.iter().chain(events).filter(outcome).cloned().collect();
-                let logged = self.action.outcome().iter().filter(outcome).cloned().collect();
-                skipped.is_some() || !same_in_any_order([other, logged])
+                skipped.is_some()
+                    || !owed.iter().chain(events).filter(outcome).eq(self
+                        .action
+                        .outcome()
+                        .iter()
+                        .filter(outcome))
             }
         }
     }

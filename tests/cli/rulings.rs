@@ -145,6 +145,7 @@ fn the_place_of_a_foe_who_has_returned_is_no_difference() {
     let table = campaign("attack Hero Ogre --spend 3 --dice 3,6", later);
     overturn(&table, BLOW, "--dice 3,1");
     has(&table.ok("adventure end"), "Imp regains 1 Health. Ogre regains 4 Health");
+    table.ok("fight start Again");
     let asked = table.json(&format!("what-if {BLOW} --dice 3,1 --to-now"));
     assert_eq!(asked.get("first_difference"), Some(&json!(null)), "{asked}");
 }

@@ -18,7 +18,7 @@ mod writing;
 pub use command::*;
 pub use record::{no_such_action, require_concealed};
 pub use request::{Request, declare};
-pub use retrial::{Instead, Trial, Tried, same_in_any_order, same_story};
+pub use retrial::{Instead, Trial, Tried, same_story};
 pub use writing::{Give, holder_name};
 
 use crate::engine::event::{Event, Rekeyed};

@@ -154,6 +154,10 @@ impl<'a> Trial<'a> {
         let command = Command::declared(&action.declared)?;
         let tried = (!command.is_about_the_record()).then(|| self.retry(action, &command, fresh));
         action.events.iter().for_each(|event| self.real.evolve(event));
+        // A foe whom a ruling brought back came last at the table, and was dealt with last from then on.
+        if action.has("retried") {
+            self.state.figures.order_as(&self.real.figures);
+        }
         tried.transpose()
     }
 
@@ -354,14 +358,5 @@ pub fn same_story(one: &[Event], other: &[Event]) -> bool {
             other => other,
         })
     };
-    one == other || same_in_any_order([one, other].map(|all| all.iter().filter_map(gist).collect()))
-}
-
-/// A foe whom a ruling brings back comes last at the table, and so is dealt with last.
-pub fn same_in_any_order([one, other]: [Vec<Event>; 2]) -> bool {
-    let sorted = |mut events: Vec<Event>| {
-        events.sort_by_cached_key(|event| (event.kind(), to_json(event)));
-        events
-    };
-    one == other || one.len() == other.len() && sorted(one) == sorted(other)
+    one == other || one.iter().filter_map(gist).eq(other.iter().filter_map(gist))
 }

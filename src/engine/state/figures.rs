@@ -101,6 +101,13 @@ impl Figures {
         }
     }
 
+    /// Puts those who are in both in the other's order, and the rest after them.
+    pub fn order_as(&mut self, other: &Self) {
+        let both = other.order.iter().filter(|&&id| self.get(id).is_some());
+        let rest = self.order.iter().filter(|&&id| other.get(id).is_none());
+        self.order = Arc::new(both.chain(rest).copied().collect());
+    }
+
     fn page_mut(&mut self, page: usize) -> &mut Vec<Arc<Figure>> {
         Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[page].1)
     }
