@@ -2,6 +2,7 @@
 
 use super::{Log, draft, fault, read};
 use crate::error::{Error, Result, refuse};
+use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 use std::path::{Path, PathBuf};
@@ -70,6 +71,10 @@ impl Log {
             db.busy_timeout(PATIENCE)?;
             db.set_limit(Limit::SQLITE_LIMIT_LENGTH, crate::limits::EVENT_BYTES as i32)?;
             db.set_prepared_statement_cache_capacity(32);
+            // Or a query is planned anew for each kind that it is given, because of the partial indexes.
+            db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+            // The triggers hold other programs back. Here they would double the cost of a row.
+            db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
             Ok(())
         })?;
         Ok(log)

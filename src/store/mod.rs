@@ -24,7 +24,7 @@ pub use spare::Spare;
 pub use transfer::{ExportRows, is_export, is_sqlite};
 
 use crate::error::Result;
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use std::path::PathBuf;
 
 pub struct Log {
@@ -71,22 +71,16 @@ impl Log {
         !self.db.is_autocommit()
     }
 
+    /// After an error, the caller rolls back.
     pub fn append(&self, row: &Row) -> Result<()> {
-        self.sql(|db| {
-            let mut insert =
-                db.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-            let (seq, action, kind) = (signed(row.seq), signed(row.action), row.kind.as_str());
-            insert.execute(params![
-                seq,
-                action,
-                row.at.as_str(),
-                kind,
-                row.version,
-                row.body,
-                row.hash
-            ])
-        })?;
-        Ok(())
+        let Row { seq, action, at, kind, version, body, hash } = row;
+        // SQLite numbers the row, so that there can be no gap.
+        let insert = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)";
+        let values = (signed(*action), at, kind.as_str(), version, body, hash);
+        match self.sql(|db| db.prepare_cached(insert)?.insert(values))? {
+            next if next == signed(*seq) => Ok(()),
+            next => Err(self.damaged(format_args!("event {seq} comes where {next} is due"))),
+        }
     }
 
     fn sql<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -109,4 +103,25 @@ impl Log {
 
 fn signed(number: u64) -> i64 {
     i64::try_from(number).unwrap_or(i64::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_next_row_is_appended() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = NewFile::new(&folder.path().join("a.rollbook")).unwrap();
+        let (log, mut tip) = (file.start_log().unwrap(), Tip::default());
+        let rows = [(); 3].map(|()| tip.extend(1, "now", "noted", "{}".into()));
+        log.append(&rows[0]).unwrap();
+        for wrong in [&rows[0], &rows[2]] {
+            log.begin().unwrap();
+            assert!(log.append(wrong).unwrap_err().message().contains("where 2 is due"));
+            log.roll_back();
+        }
+        log.append(&rows[1]).unwrap();
+        assert_eq!(log.tip().unwrap(), rows[1].tip());
+    }
 }
