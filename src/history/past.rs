@@ -155,6 +155,11 @@ impl<'a> Past<'a> {
         with_events(self.log.rows_of_kinds(kinds, self.tip.seq)?)
     }
 
+    /// Every undo and redo, and every start, end and recalling of a night, standing or not.
+    pub fn outline(&self) -> Result<Vec<(Row, Event)>> {
+        with_events(self.log.outline(self.tip.seq)?)
+    }
+
     pub fn standing_of_kinds(&self, kinds: &[&str]) -> Result<Vec<(Row, Event)>> {
         self.standing(self.of_kinds(kinds)?)
     }

@@ -10,7 +10,10 @@ use std::ops::RangeInclusive;
 const COLUMNS: &str = "SELECT seq, action, at, kind, version, body, hash FROM events";
 const BATCH: usize = 2_048;
 const BATCH_BYTES: usize = 4 << 20;
+/// For rows that each lie on a page of their own.
+const SCATTERED_BATCH: usize = 128;
 const FIRST_VOIDED: &str = "actions[0]";
+const OUTLINE: [&str; 5] = ["undone", "redone", "night_started", "night_ended", "night_recalled"];
 
 /// Something that events can be looked up by, wherever they are in the log.
 #[derive(Clone, Copy)]
@@ -30,6 +33,10 @@ fn field(name: &str) -> String {
     format!("(CASE WHEN json_valid(body) THEN json_extract(body, '$.{name}') END)")
 }
 
+fn one_of(kinds: &[&str]) -> String {
+    format!("kind IN ('{}')", kinds.join("', '"))
+}
+
 pub(super) fn keyed_indexes() -> String {
     let create = |(index, kinds, name): &(&str, &str, &str)| {
         format!("CREATE INDEX {index} ON events ({}) WHERE {kinds};", field(name))
@@ -45,7 +52,12 @@ pub(super) fn keyed_indexes() -> String {
         "CREATE INDEX events_by_secret ON events ({}) WHERE kind = 'revealed';",
         field("action")
     );
-    KEYED.iter().map(create).chain([foes, undos, reveals, nonce_index()]).collect()
+    // It holds the whole rows, which in the table are a page apart.
+    let outline = format!(
+        "CREATE INDEX events_in_outline ON events (seq, action, at, kind, version, body, hash) WHERE {};",
+        one_of(&OUTLINE)
+    );
+    KEYED.iter().map(create).chain([foes, undos, reveals, outline, nonce_index()]).collect()
 }
 
 fn nonce_index() -> String {
@@ -136,9 +148,24 @@ impl Log {
 
     /// In the table's own order, so that a page of the file that holds several is read once.
     pub fn rows_of_kinds(&self, kinds: &[&str], through: u64) -> Result<Vec<Row>> {
-        let kinds = kinds.join("', '");
-        let places = format!("SELECT seq FROM events WHERE kind IN ('{kinds}') AND seq <= ?");
-        self.select(&format!("WHERE seq IN ({places}) ORDER BY seq"), [signed(through)])
+        let places =
+            format!("SELECT seq FROM events WHERE {} AND seq BETWEEN ? AND ?", one_of(kinds));
+        let mut seqs: Vec<i64> = self.sql(|db| {
+            db.prepare_cached(&places)?.query_map([0, signed(through)], |row| row.get(0))?.collect()
+        })?;
+        seqs.sort_unstable();
+        let (query, mut rows) = (format!("WHERE seq IN ({places}) ORDER BY seq"), Vec::new());
+        for some in seqs.chunks(SCATTERED_BATCH) {
+            rows.append(&mut self.select(&query, [some[0], some[some.len() - 1]])?);
+        }
+        Ok(rows)
+    }
+
+    /// The rows that say where each night lies and what stands. A file that lacks the index is read the slow way.
+    pub fn outline(&self, through: u64) -> Result<Vec<Row>> {
+        let kinds = one_of(&OUTLINE);
+        let query = format!("INDEXED BY events_in_outline WHERE {kinds} AND seq <= ? ORDER BY seq");
+        self.select(&query, [signed(through)]).or_else(|_| self.rows_of_kinds(&OUTLINE, through))
     }
 
     pub fn last_of_kind(&self, kind: &str, through: u64) -> Result<Option<Row>> {
@@ -279,5 +306,27 @@ mod tests {
             let plan: String = log.db.query_row(&query, [], |row| row.get(3)).unwrap();
             assert!(plan.contains(index), "{plan}");
         }
+    }
+
+    #[test]
+    fn the_outline_is_the_same_from_its_index_alone_and_without_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = crate::store::NewFile::new(&folder.path().join("a.rollbook")).unwrap();
+        let (log, mut tip) = (file.start_log().unwrap(), Tip::default());
+        let kinds = ["night_started", "noted", "undone", "night_ended"].repeat(SCATTERED_BATCH);
+        let mut rows: Vec<Row> =
+            kinds.iter().map(|kind| tip.extend(1, "", kind, "{}".into())).collect();
+        log.begin().unwrap();
+        rows.iter().for_each(|row| log.append(row).unwrap());
+        rows.retain(|row| row.kind != "noted" && row.seq < tip.seq);
+        let query = format!(
+            "EXPLAIN QUERY PLAN {COLUMNS} INDEXED BY events_in_outline WHERE {} AND seq <= 9",
+            one_of(&OUTLINE)
+        );
+        let plan: String = log.db.query_row(&query, [], |row| row.get(3)).unwrap();
+        assert!(plan.contains("COVERING"), "{plan}");
+        assert_eq!(log.outline(tip.seq - 1).unwrap(), rows);
+        log.tamper("DROP INDEX events_in_outline");
+        assert_eq!(log.outline(tip.seq - 1).unwrap(), rows);
     }
 }
