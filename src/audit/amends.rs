@@ -24,21 +24,26 @@ pub struct AmendCheck {
 }
 
 impl AmendCheck {
+    /// Says whether the action is an earlier one's command over again.
     pub fn check(
         &mut self,
         action: &Action,
         state: &State,
         earlier: Earlier<'_>,
         report: &mut Report,
-    ) {
+    ) -> bool {
         let redoes = action.declared.redoes;
         self.check_none_is_lost(redoes.unwrap_or(u64::MAX), state, earlier, report);
-        let mut carried = Carried::default();
+        let (mut carried, mut is_the_same) = (Carried::default(), false);
         if let Some(number) = redoes {
             let is_awaited =
                 self.awaited.front() == Some(&number) && self.awaited.pop_front().is_some();
             match is_awaited.then(|| earlier.1.action(number)) {
-                Some(Ok(original)) => carried = self.check_version(action, &original, report),
+                Some(Ok(original)) => {
+                    let command = Command::of(&original).ok().map(Command::for_redoing);
+                    is_the_same = command == Command::of(action).ok();
+                    carried = self.check_version(action, &original, is_the_same, report);
+                }
                 _ => report.find(
                     Check::Dice,
                     action.number,
@@ -55,6 +60,7 @@ impl AmendCheck {
                 report.find(Check::Dice, action.number, fault);
             }
         }
+        is_the_same
     }
 
     /// Gives the dice that this version had to use.
@@ -62,10 +68,9 @@ impl AmendCheck {
         &mut self,
         action: &Action,
         original: &Action,
+        is_the_same: bool,
         report: &mut Report,
     ) -> Carried {
-        let command = |action: &Action| Command::of(action).ok();
-        let is_the_same = command(original).map(Command::for_redoing) == command(action);
         if original.number != self.amend.2 && !is_the_same {
             report.find(
                 Check::Rules,
@@ -73,7 +78,7 @@ impl AmendCheck {
                 "it is not the command that it claims to log again",
             );
         } else if original.number == self.amend.2
-            && command(action).is_some_and(|new| new.is_about_the_record())
+            && Command::of(action).is_ok_and(|new| new.is_about_the_record())
         {
             report.find(Check::Rules, action.number, "that command cannot stand in for another");
         }

@@ -37,6 +37,8 @@ pub struct DiceCheck<'a> {
     stir: Option<(Nonce, u64)>,
     /// The latest imported roll, which may go on in the next event.
     imported: Option<(u64, u32)>,
+    /// Within an action that an amend logs again as it was.
+    is_repeat: bool,
 }
 
 impl<'a> DiceCheck<'a> {
@@ -67,6 +69,7 @@ impl<'a> DiceCheck<'a> {
             next_stream,
             stir,
             imported: None,
+            is_repeat: false,
         }
     }
 
@@ -78,7 +81,14 @@ impl<'a> DiceCheck<'a> {
         }
     }
 
-    pub fn check(&mut self, action: &Action, archive: &RowArchive<'_>, report: &mut Report) {
+    pub fn check(
+        &mut self,
+        action: &Action,
+        is_repeat: bool,
+        archive: &RowArchive<'_>,
+        report: &mut Report,
+    ) {
+        self.is_repeat = is_repeat;
         for (seq, event) in action.numbered() {
             self.follow(seq, action.number, event, report);
             if let Event::Revealed(revealed) = event
@@ -87,7 +97,7 @@ impl<'a> DiceCheck<'a> {
                 report.find(Check::Dice, action.number, fault);
             }
         }
-        self.stir = None;
+        (self.stir, self.is_repeat) = (None, false);
     }
 
     pub fn follow(&mut self, seq: u64, action: u64, event: &Event, report: &mut Report) {
@@ -174,7 +184,8 @@ impl<'a> DiceCheck<'a> {
                 let is_new = rolled.origin.as_ref().is_some_and(|origin| {
                     self.imported.replace((action, origin.roll)) != Some((action, origin.roll))
                 });
-                rolls.imported += u64::from(is_new);
+                let count = if self.is_repeat { &mut rolls.carried } else { &mut rolls.imported };
+                *count += u64::from(is_new);
                 return if rolled.faces.is_empty() { Ok(()) } else { check_faces(rolled, None) };
             }
             (None, None, _) => {

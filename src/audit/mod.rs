@@ -141,8 +141,8 @@ impl Auditor<'_> {
 
     fn check_action(&mut self, action: &Action) {
         let (report, state) = (&mut self.report, &self.timeline.state);
-        self.amends.check(action, state, (&self.record, &self.archive), report);
-        self.dice.check(action, &self.archive, report);
+        let is_repeat = self.amends.check(action, state, (&self.record, &self.archive), report);
+        self.dice.check(action, is_repeat, &self.archive, report);
         let decided =
             self.rules.check(action, state, (&self.record, &(&self.archive, &self.record)));
         report.confirmed += u64::from(decided.is_ok());

@@ -118,6 +118,16 @@ fn every_sample_gives_its_public_dice_and_its_nights_and_nothing_hidden() {
 }
 
 #[test]
+fn an_import_that_an_amend_logs_again_is_counted_once() {
+    let table = table();
+    let roll = table.act("roll d20 --dice 4");
+    assert_eq!(import(&table, "foundry-v12")["rolls"], 3);
+    table.ok(&format!("amend --at {roll} --dice 5"));
+    let rolls = &table.json("audit")["rolls"];
+    assert_eq!([&rolls["imported"], &rolls["carried"]], [3, 3]);
+}
+
+#[test]
 fn a_roll20_page_gives_the_same_dice_with_or_without_its_data_and_each_once() {
     for [first, second] in [
         ["roll20-archive.html", "roll20-rendered.html"],
