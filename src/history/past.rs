@@ -5,9 +5,12 @@ use super::voids::Voids;
 use crate::engine::decide::no_such_action;
 use crate::engine::event::{Action, Event};
 use crate::engine::state::State;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::{Key, Log, Row, Snapshot, Tip};
 use std::ops::RangeInclusive;
+
+/// Up to this many events, the whole log is audited in less time than a reader would notice.
+pub const SHORT_LOG: u64 = 10_000;
 
 /// Snapshots from other code are ignored. That includes code that knew other kinds or revisions,
 /// so that an older Rollbook cannot skip over what it does not understand.
@@ -70,6 +73,22 @@ impl<'a> Past<'a> {
             through = row.seq.saturating_sub(1);
         }
         self.after(self.tip.action.min(1))
+    }
+
+    /// Does two pieces of reading at once, where the log is long enough to repay a second connection.
+    pub fn both<A, B: Send>(
+        &self,
+        one: impl FnOnce() -> Result<A>,
+        other: impl FnOnce(&Past<'_>) -> Result<B> + Send,
+    ) -> Result<(A, B)> {
+        let (tip, is_long) = (self.tip, self.tip.seq > SHORT_LOG);
+        let Some(log) = is_long.then(|| self.log.second_reader(&tip)).flatten() else {
+            return Ok((one()?, other(self)?));
+        };
+        std::thread::scope(|threads| {
+            let other = threads.spawn(move || other(&Past { log: &log, tip }));
+            Ok((one()?, other.join().map_err(|_| Error::new("the reading stopped short"))??))
+        })
     }
 
     pub fn state(&self) -> Result<State> {

@@ -15,7 +15,7 @@ mod search;
 mod split;
 
 pub use archive::write_archive;
-pub use build::{Memory, SHORT_LOG};
+pub use build::Memory;
 pub use files::{catch_up, live_file};
 pub use folder::write_folder;
 pub use render::Format;

@@ -27,7 +27,6 @@ CREATE TABLE events (
   hash    BLOB    NOT NULL
 ) STRICT;
 CREATE INDEX events_by_declaration ON events (action) WHERE +kind = 'declared';
-CREATE INDEX events_by_kind ON events (kind);
 CREATE TRIGGER events_are_never_changed BEFORE UPDATE ON events
 BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 CREATE TRIGGER events_are_never_removed BEFORE DELETE ON events

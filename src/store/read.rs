@@ -23,6 +23,20 @@ const OUTLINE: [RangeInclusive<&str>; 6] = [
     "undone"..="undone",
 ];
 
+/// The kinds that make up four rows in five, the commonest first. They lie so close together that the table
+/// serves as well as an index, and leaving them out of that saves the audit a tenth of its work.
+const COMMON: [&str; 9] = [
+    "rolled",
+    "declared",
+    "resolved",
+    "turn_taken",
+    "damaged",
+    "spent",
+    "pool_rated",
+    "pool_changed",
+    "marker_set",
+];
+
 /// Something that events can be looked up by, wherever they are in the log.
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
@@ -56,12 +70,27 @@ fn end_of(action: &str) -> String {
     format!("coalesce((SELECT seq - 1 FROM events {next}), {})", i64::MAX)
 }
 
+/// SQLite is slower to test `NOT IN` than each in turn.
+fn is_rare() -> String {
+    COMMON.map(|kind| format!("kind <> '{kind}'")).join(" AND ")
+}
+
+/// Tests for the kind that is given as a parameter. A partial index is used only by a query that
+/// repeats its condition. A log from an earlier release has an index of every row's kind, which serves too.
+fn is_of(kind: &str) -> String {
+    match OUTLINE.iter().any(|kinds| kinds.contains(&kind)) {
+        true => in_outline() + " AND kind = ?",
+        false if COMMON.contains(&kind) => "kind = ?".into(),
+        false => is_rare() + " AND kind = ?",
+    }
+}
+
 fn of_a_kind(kind: &str) -> String {
-    let through_outline = match OUTLINE.iter().any(|kinds| kinds.contains(&kind)) {
-        true => in_outline() + " AND",
-        false => String::new(),
-    };
-    format!("WHERE {through_outline} kind = ? AND seq BETWEEN ? AND ? ORDER BY seq LIMIT ?")
+    format!("WHERE {} AND seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", is_of(kind))
+}
+
+fn last_of_a_kind(kind: &str) -> String {
+    format!("WHERE {} AND seq <= ? ORDER BY seq DESC LIMIT 1", is_of(kind))
 }
 
 pub(super) fn keyed_indexes() -> String {
@@ -79,7 +108,8 @@ pub(super) fn keyed_indexes() -> String {
         "CREATE INDEX events_by_secret ON events ({}) WHERE kind = 'revealed';",
         field("action")
     );
-    KEYED.iter().map(create).chain([foes, undos, reveals, later_indexes()]).collect()
+    let kinds = format!("CREATE INDEX events_by_rare_kind ON events (kind) WHERE {};", is_rare());
+    KEYED.iter().map(create).chain([kinds, foes, undos, reveals, later_indexes()]).collect()
 }
 
 /// Those that a log from an earlier release may lack. It may have an outline of fewer kinds instead.
@@ -198,10 +228,7 @@ impl Log {
     }
 
     pub fn last_of_kind(&self, kind: &str, through: u64) -> Result<Option<Row>> {
-        self.select_one(
-            "WHERE kind = ? AND seq <= ? ORDER BY seq DESC LIMIT 1",
-            (kind, signed(through)),
-        )
+        self.select_one(&last_of_a_kind(kind), (kind, signed(through)))
     }
 
     pub fn keyed(&self, key: Key<'_>, through: u64) -> Result<Vec<Row>> {
@@ -325,6 +352,26 @@ mod tests {
             let plan: String = log.db.query_row(&query, [], |row| row.get(3)).unwrap();
             assert!(plan.contains(index), "{plan}");
         }
+    }
+
+    #[test]
+    fn only_a_common_kind_is_looked_for_in_the_table_in_this_release_and_the_last() {
+        let log = Log::in_memory();
+        let is_indexed = |query: String| {
+            let mut plan =
+                log.db.prepare(&format!("EXPLAIN QUERY PLAN {COLUMNS} {query}")).unwrap();
+            let plan: String = plan.raw_query().next().unwrap().unwrap().get(3).unwrap();
+            plan.contains("(kind=? AND ")
+        };
+        let is_found = |kind| [of_a_kind(kind), last_of_a_kind(kind)].map(is_indexed);
+        for &kind in crate::engine::event::KINDS {
+            assert_eq!(is_found(kind), [!COMMON.contains(&kind); 2], "{kind}");
+        }
+        log.tamper(
+            "DROP INDEX events_by_rare_kind; DROP INDEX events_outlined;
+             CREATE INDEX events_by_kind ON events (kind)",
+        );
+        assert_eq!(["rolled", "undone", "ruled"].map(is_found), [[true; 2]; 3]);
     }
 
     #[test]

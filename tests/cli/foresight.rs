@@ -63,10 +63,11 @@ fn no_roll_after_a_restore_uses_a_secret_that_the_lost_log_revealed() {
     }
 }
 
+/// It forges the index of kinds that earlier releases made.
 fn hide_from_index(table: &Table, kind: &str) {
     unguarded(table)
         .execute_batch(&format!(
-            "DROP INDEX events_by_kind; CREATE INDEX events_by_kind ON events (kind) WHERE kind <> '{kind}';
+            "DROP INDEX events_by_rare_kind; CREATE INDEX events_by_kind ON events (kind) WHERE kind <> '{kind}';
              PRAGMA writable_schema = ON;
              UPDATE sqlite_schema SET sql = 'CREATE INDEX events_by_kind ON events (kind)' WHERE name = 'events_by_kind'"
         ))

@@ -79,7 +79,7 @@ impl Forger {
         let row = &rows[self.below(rows.len())];
         match way {
             6 => log.tamper(&format!(
-                "DROP INDEX events_by_kind; CREATE INDEX events_by_kind ON events (kind) WHERE seq <> {};
+                "DROP INDEX events_by_rare_kind; CREATE INDEX events_by_kind ON events (kind) WHERE seq <> {};
                  PRAGMA writable_schema = ON;
                  UPDATE sqlite_schema SET sql = 'CREATE INDEX events_by_kind ON events (kind)' WHERE name = 'events_by_kind'",
                 row.seq

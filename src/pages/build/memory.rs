@@ -5,14 +5,12 @@ use super::{Gathered, Site};
 use crate::engine::event::Event;
 use crate::error::Result;
 use crate::history::Past;
+use crate::history::past::SHORT_LOG;
 use crate::history::past_veil::{Audience, PastVeil};
 use crate::history::standing::Entry;
 use crate::locks::locked;
 use crate::store::Tip;
 use std::sync::{Arc, Mutex};
-
-/// Up to this many events, the whole log is audited in less time than a reader would notice.
-pub const SHORT_LOG: u64 = 10_000;
 
 /// A walk from the log's start, which can be taken up again.
 #[derive(Clone, Default)]

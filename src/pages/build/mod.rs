@@ -23,7 +23,7 @@ mod timeline;
 mod viewer;
 mod written;
 
-pub use memory::{Memory, SHORT_LOG};
+pub use memory::Memory;
 
 use super::address::{Address, Map};
 use super::model::{Block, Line, Page, Purpose, Section};
@@ -73,6 +73,26 @@ pub struct Site<'a> {
     shown: RefCell<BTreeMap<String, String>>,
 }
 
+fn fights(past: &Past<'_>, places: &Places, rulings: &Rulings) -> Result<BTreeMap<u32, FightSpan>> {
+    let (mut fights, kinds) = (BTreeMap::new(), ["fight_started", "fight_ended"]);
+    for (first, event) in rulings.events(past, &kinds, |action| places.first(action))? {
+        match event {
+            Event::FightStarted(e) => {
+                let (number, actions) = (e.fight, first..=past.tip.action);
+                fights.insert(number, FightSpan { number, title: e.title, actions, over: false });
+            }
+            Event::FightEnded(e) => {
+                if let Some(span) = fights.get_mut(&e.fight) {
+                    span.actions = *span.actions.start()..=first;
+                    span.over = true;
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(fights)
+}
+
 impl<'a> Site<'a> {
     pub fn new(past: &Past<'a>, state: &'a State, format: Format) -> Result<Self> {
         Self::read(past, state, (format, Audience::Public), None, &[])
@@ -103,23 +123,32 @@ impl<'a> Site<'a> {
         // The log's own last day stands in for today, so that no clock changes a page.
         let last_day =
             past.log.row(past.tip.seq)?.and_then(|row| day_of(&row.at)).unwrap_or_default();
-        let (mut writings, places) = (past.writings()?, Places::read(past)?);
+        let ((places, rulings, fights), (nights, veil)) = past.both(
+            || {
+                let (places, rulings) = (Places::read(past)?, Rulings::read(past)?);
+                let fights = fights(past, &places, &rulings)?;
+                Ok((places, rulings, fights))
+            },
+            |past| {
+                let nights = focus.map_or_else(|| past.nights(), |date| past.nights_around(date));
+                Ok((nights?, PastVeil::read(past, state, audience)?))
+            },
+        )?;
+        let mut writings = past.writings()?;
         if audience == Audience::Gm {
             writings = writings.with_secrets(past.log)?;
         }
         let map = Map::new(state, &writings, prefixes);
-        let rulings = Rulings::read(past)?;
-        let nights = focus.map_or_else(|| past.nights(), |date| past.nights_around(date))?;
         let mut site = Self {
             past: *past,
             state,
             format,
             audience,
-            veil: PastVeil::read(past, state, audience)?,
+            veil,
             names: Names::read(past, &places.voids, &writings, &map)?,
             attendance: Attendance::of(nights, state, last_day),
             threads: past.threads()?,
-            fights: BTreeMap::new(),
+            fights,
             imported: deeds::imported(past, state, &places, focus)?,
             links: links::Links::default(),
             gifts: items::Gifts::default(),
@@ -134,7 +163,6 @@ impl<'a> Site<'a> {
             writings,
             places,
         };
-        site.fights = site.read_fights()?;
         site.links = links::Links::read(&site, focus.is_none())?;
         if focus.is_none() {
             site.gifts = items::Gifts::read(&site)?;
@@ -169,29 +197,6 @@ impl<'a> Site<'a> {
         entries: impl IntoIterator<Item = Result<Entry>> + 's,
     ) -> impl Iterator<Item = Result<Entry>> + 's {
         self.rulings.apply(&self.past, entries).map(|entry| Ok(self.veil.entry(entry?)))
-    }
-
-    fn read_fights(&self) -> Result<BTreeMap<u32, FightSpan>> {
-        let mut fights = BTreeMap::new();
-        for (first, event) in self.events(&["fight_started", "fight_ended"])? {
-            match event {
-                Event::FightStarted(e) => {
-                    let actions = first..=self.past.tip.action;
-                    fights.insert(
-                        e.fight,
-                        FightSpan { number: e.fight, title: e.title, actions, over: false },
-                    );
-                }
-                Event::FightEnded(e) => {
-                    if let Some(span) = fights.get_mut(&e.fight) {
-                        span.actions = *span.actions.start()..=first;
-                        span.over = true;
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(fights)
     }
 
     /// The links at the top of a page, which the HTML site has in its header.
