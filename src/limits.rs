@@ -93,3 +93,6 @@ pub const NEW_PICTURE_BYTES: usize = 256 * 1024 * 1024;
 pub const FOLDER_ENTRIES: usize = 50_000;
 pub const FOLDER_DEPTH: usize = 20;
 pub const NOTES_BYTES: usize = 32 * 1024 * 1024;
+
+/// Up to this many events, the whole log is audited in less time than a reader would notice.
+pub const SHORT_LOG: u64 = 10_000;

@@ -43,6 +43,10 @@ impl Backup {
         Log::open(&self.path).and_then(|old| now.log.holds(&old.tip()?)).unwrap_or(false)
     }
 
+    pub fn written(&self) -> Option<std::time::SystemTime> {
+        self.path.metadata().and_then(|file| file.modified()).ok()
+    }
+
     pub fn title(&self) -> Option<String> {
         super::restore::title(&Past::latest(&Log::open(&self.path).ok()?).ok()?)
     }
@@ -51,8 +55,7 @@ impl Backup {
     pub fn all_in(folder: &Path) -> Vec<Self> {
         let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let mut all: Vec<_> = files.filter_map(|file| Self::at(file.path())).collect();
-        let written = |own: &Self| own.path.metadata().and_then(|file| file.modified()).ok();
-        all.sort_by_cached_key(|own| std::cmp::Reverse((own.day, written(own))));
+        all.sort_by_cached_key(|own| std::cmp::Reverse((own.day, own.written())));
         all
     }
 }

@@ -8,10 +8,10 @@ use crate::engine::event::FigureId;
 use crate::engine::rules::Circumstances;
 use crate::engine::rules::sheet::{self, Pair};
 use crate::engine::state::State;
-use crate::error::{Fix, Notices, Result};
+use crate::error::{Fix, Notices, Result, refuse};
 use crate::history::Past;
 use crate::store::Log;
-use crate::text::names;
+use crate::text::{names, passages::has_passages};
 use serde::{Deserialize, Serialize};
 
 /// By folded name.
@@ -59,6 +59,9 @@ impl Entry {
 
     /// Refuses a sheet that could not be brought to the table. Gives what the rules remark of it.
     pub fn check(&self, past: &Past<'_>, state: &State) -> Result<Notices> {
+        if self.sheet.iter().any(|(_, value)| has_passages(value)) {
+            refuse!("players can read a foe's sheet once its night is over, and %% marks hide nothing there"; "put that part in the foe's own note, which only you can read");
+        }
         let empty = State { campaign: state.campaign.clone(), ..State::default() };
         let foe = NewFoes {
             name: self.name.as_str().into(),

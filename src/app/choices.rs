@@ -94,7 +94,7 @@ pub fn choices(argument: &Argument, given: &Invocation, state: &State, role: Rol
                 ..Choice::plain(row.key.as_str())
             });
             let regained = rules.layout().tracks.iter().map(|pool| Choice {
-                label: format!("{} regained each {}", rules.label(pool), rules.round()),
+                label: format!("{} gained or lost each {}", rules.label(pool), rules.round()),
                 ..Choice::plain(format!("regain:{pool}"))
             });
             rows.chain(regained).collect()
@@ -106,7 +106,9 @@ pub fn choices(argument: &Argument, given: &Invocation, state: &State, role: Rol
         (Takes::Named(kind), _) => {
             let owners = owners(given, argument.owner.unwrap_or("name"), state);
             let thing = |key: &str| match key.starts_with(char::is_lowercase) {
-                true => Choice { label: rules::thing_label(state, key), ..Choice::plain(key) },
+                true => {
+                    Choice { label: rules::wording::thing_label(state, key), ..Choice::plain(key) }
+                }
                 false => keyed(key),
             };
             owners.flat_map(|figure| rules.offer(kind, figure)).map(thing).collect()

@@ -46,4 +46,4 @@ pub use access::{Asker, Role};
 pub use call::{App, Call, Settings};
 pub use plan::{Commands, Plan};
 pub use reply::{Host, NoHost, Outcome, OutputFormats, Reply, View};
-pub use watch::Rescue;
+pub use watch::{Rescue, rescued_since};

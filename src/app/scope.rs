@@ -39,7 +39,7 @@ impl<'a> Scope<'a> {
         if self.role != Role::Gm && self.state.figure(figure)?.foe {
             return Err(forbidden("a foe's pools are the GM's", "name your own character"));
         }
-        Ok((figure, rules::find_pool(&self.state, figure, pool)?))
+        Ok((figure, rules::sheet::find_pool(&self.state, figure, pool)?))
     }
 
     /// Whom `--by` names. Without it, whoever is asking.

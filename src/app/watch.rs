@@ -29,6 +29,17 @@ pub struct Watch {
     rescues: Vec<Rescue>,
 }
 
+fn rescued_names(log: &Path) -> impl Iterator<Item = PathBuf> {
+    (1..).map(|number| log.with_extension(format!("rescued-{number}")))
+}
+
+/// The latest log that was saved beside this one, unless the backup is later still.
+pub fn rescued_since(log: &Path, backup: Option<&Path>) -> Option<PathBuf> {
+    let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    let all = rescued_names(log).take(100).filter(|path| written(path) > backup.and_then(written));
+    all.max_by_key(|path| written(path))
+}
+
 /// What has the log's name now.
 enum Found {
     /// The log, perhaps with more in it.
@@ -60,8 +71,7 @@ impl Watch {
             return Ok(path.clone());
         }
         let save = |beside: &Path| {
-            let names = (1..).map(|number| beside.with_extension(format!("rescued-{number}")));
-            let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+            let path = rescued_names(beside).find(|path| !path.exists()).unwrap_or_default();
             self.spare.save(&path).map(|()| path)
         };
         let elsewhere = self.temporary_folder.join(log.file_name().unwrap_or_default());

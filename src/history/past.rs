@@ -6,11 +6,9 @@ use crate::engine::decide::no_such_action;
 use crate::engine::event::{Action, Event};
 use crate::engine::state::State;
 use crate::error::{Error, Result};
+use crate::limits::SHORT_LOG;
 use crate::store::{Key, Log, Row, Snapshot, Tip};
 use std::ops::RangeInclusive;
-
-/// Up to this many events, the whole log is audited in less time than a reader would notice.
-pub const SHORT_LOG: u64 = 10_000;
 
 /// Snapshots from other code are ignored. That includes code that knew other kinds or revisions,
 /// so that an older Rollbook cannot skip over what it does not understand.

@@ -95,10 +95,15 @@ pub fn action(whole: &Step, viewer: Option<PlayerId>) -> (ForPlayers<Step>, Vec<
 /// For each foe, the harm of the blows that players have seen it take, less any that is mended.
 pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<FigureId, i64>> {
     let (mut taken, tracks) = (BTreeMap::new(), &rules::of(state).layout().tracks);
+    if state.foes().next().is_none() {
+        return Ok(taken);
+    }
+    // The latest fight may have begun on an earlier night, and its foes may outstay it.
     let since = match &state.fight {
-        _ if state.foes().next().is_none() => return Ok(taken),
         Some(fight) => past.after(*past.fight(fight.number)?.actions.start())?.tip.seq,
-        None => u64::MAX,
+        None => {
+            past.log.last_of_kind("fight_started", past.tip.seq)?.map_or(u64::MAX, |row| row.seq)
+        }
     };
     let since = since.min(past.through_last_night()?.tip.seq);
     let blows = past.of_kind_in("damaged", since..=past.tip.seq).collect::<Result<Vec<_>>>()?;

@@ -28,6 +28,8 @@ pub struct Comparison<'s> {
     pub action: &'s Action,
     /// What a ruling has made of it already.
     ruled: Option<&'s Reconsidered>,
+    /// Rulings have changed the past, so the pools that it logged may no longer be true.
+    is_among_rulings: bool,
     pub tried: Tried,
     /// The table after it and before it: as logged, then in the other version.
     states: [[&'s State; 2]; 2],
@@ -101,7 +103,9 @@ impl<'a> Scenario<'a> {
                 trial.step(action, &mut dice)?.filter(|_| action.number >= self.first)
             {
                 let states = [[&trial.real, &real], [&trial.state, &other]];
-                visit(&Comparison { action, ruled: trial.ruled.get(&tried.first), tried, states });
+                let (ruled, is_among_rulings) =
+                    (trial.ruled.get(&tried.first), !trial.ruled.is_empty());
+                visit(&Comparison { action, ruled, is_among_rulings, tried, states });
                 (last, fight) = (action.number, other.fight);
             }
         }
@@ -127,13 +131,11 @@ impl Comparison<'_> {
 
     /// As it stands, which after a ruling is not as it was logged.
     pub fn tell_actual(&self, today: &State) -> Narration {
-        match self.ruled.filter(|ruled| !ruled.as_logged) {
-            Some(ruled) => Narration {
-                after: Vec::new(),
-                ..self.tell(&ruled.events(), 0, ruled.skipped.as_ref(), today)
-            },
+        let told = match self.ruled.filter(|ruled| !ruled.as_logged) {
+            Some(ruled) => self.tell(&ruled.events(), 0, ruled.skipped.as_ref(), today),
             None => self.tell(&self.action.events, 0, None, today),
-        }
+        };
+        if self.is_among_rulings { Narration { after: Vec::new(), ..told } } else { told }
     }
 
     pub fn tell_alternative(&self, today: &State) -> Narration {
@@ -168,13 +170,11 @@ impl Comparison<'_> {
             })
         };
         let Tried { owed, events, skipped, .. } = &self.tried;
-        match self.ruled {
-            Some(_) => self.changes_the_story(),
-            None => {
-                let tried = outcome(owed).chain(outcome(events));
-                skipped.is_some() || !tried.eq(outcome(self.action.outcome()))
-            }
+        if self.is_among_rulings {
+            return self.changes_the_story();
         }
+        skipped.is_some()
+            || !outcome(owed).chain(outcome(events)).eq(outcome(self.action.outcome()))
     }
 }
 

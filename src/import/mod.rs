@@ -19,6 +19,7 @@ pub mod notes;
 mod people;
 mod phrases;
 pub mod picture;
+mod plain_sheets;
 mod roster;
 mod sections;
 pub mod sheets;

@@ -1,6 +1,6 @@
 //! Character and foe sheets in files: TOML for any game, or the game's own stat blocks.
 
-use super::luggage;
+use super::{luggage, plain_sheets};
 use crate::engine::rules::sheet::{self, Read, Sheet};
 use crate::engine::rules::{self, RuleSet};
 use crate::engine::state::{Figure, State};
@@ -38,12 +38,19 @@ pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
         }
         Err(fault) => match rules
             .read_stat_blocks(text)
+            .or_else(|| plain_sheets::read(text, state, foe))
             .filter(|read| !read.sheets.is_empty() && !file.ends_with(".toml"))
         {
             Some(read) => read,
             None => {
                 let (number, line) = line_at(text, fault.span().map_or(0, |span| span.start));
-                let hint = "write lines such as name = \"Kel\" and hp = 10, with words and 3/7 in double quotes";
+                let key = rules.layout().keys().next().unwrap_or("hp");
+                if !text.contains('=') && !file.ends_with(".toml") {
+                    refuse!("no sheet can be read from {file}"; "put the name on a line of its own, and under it figures such as {} 10", rules.label(key));
+                }
+                let hint = format!(
+                    "write lines such as name = \"Kel\" and {key} = 10, with words and 3/7 in double quotes"
+                );
                 return Err(Error::new(format!(
                     "this is not a sheet in TOML: {}",
                     fault.message()

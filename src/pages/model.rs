@@ -132,6 +132,8 @@ pub struct Image {
     pub height: u32,
     /// What it shows, for those who cannot see it.
     pub words: String,
+    /// Someone gave it those words.
+    pub is_captioned: bool,
 }
 
 pub struct Card {
@@ -214,6 +216,8 @@ pub struct Deed {
     pub also: Vec<u64>,
     pub story: Line,
     pub working: String,
+    /// What it takes to check its dice by hand.
+    pub roll_numbers: Option<String>,
     pub earlier: Vec<String>,
     pub marks: Line,
     /// What a ruling has made of it.
@@ -237,7 +241,13 @@ impl Deed {
     }
 
     pub fn has_more(&self) -> bool {
-        !self.working.is_empty() || !self.earlier.is_empty()
+        !self.working.is_empty() || self.roll_numbers.is_some() || !self.earlier.is_empty()
+    }
+
+    pub fn working_with_numbers(&self) -> String {
+        format!("{} {}", self.working, self.roll_numbers.as_deref().unwrap_or_default())
+            .trim()
+            .into()
     }
 }
 

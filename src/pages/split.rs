@@ -29,7 +29,12 @@ fn weigh_line(line: &Line) -> usize {
 
 fn weigh_deed(deed: &Deed) -> usize {
     let lines = [&deed.story, &deed.marks, &deed.ruling].map(weigh_line).iter().sum::<usize>();
-    let more = deed.earlier.iter().chain([&deed.working]).map(|text| weigh(text) + 20);
+    let more = deed
+        .earlier
+        .iter()
+        .chain([&deed.working])
+        .chain(&deed.roll_numbers)
+        .map(|text| weigh(text) + 20);
     lines + more.sum::<usize>() + 30 * deed.also.len() + 50
 }
 

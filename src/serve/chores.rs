@@ -7,7 +7,7 @@ use crate::app::announce::Delivery;
 use crate::app::screens::{Snapshot, offer::Advice, snapshot::PLAYERS};
 use crate::app::{App, Role};
 use crate::error::{Error, Result};
-use crate::history::past::SHORT_LOG;
+use crate::limits::SHORT_LOG;
 use crate::locks::locked;
 use crate::pages;
 use crate::publish::discord;

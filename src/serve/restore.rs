@@ -9,7 +9,7 @@ use super::visit::Visit;
 use crate::app::backups::Backup;
 use crate::app::downloads::EXTENSION;
 use crate::app::restore::Restoring;
-use crate::app::{App, NoHost, files};
+use crate::app::{App, NoHost, files, rescued_since};
 use crate::error::{Error, ErrorKind, Notices, Result};
 use crate::limits;
 use crate::text::{count, names::file_stem};
@@ -41,20 +41,31 @@ async fn receive(body: Body, path: &Path) -> Result<(), Refusal> {
     Err(too_large().into())
 }
 
-/// The files to restore from, and whether the first is known to be damaged.
+/// The files to restore from, the latest first, and whether they must be pieced together.
 fn sources(visit: &Visit, query: &Query, upload: PathBuf) -> Result<(Vec<PathBuf>, bool), Refusal> {
     let kept = || Backup::all_in(&visit.table.site.backups().unwrap_or_default()).into_iter();
-    if let Some(name) = query.text("backup") {
+    let named = |name: &str| {
         visit.home()?;
-        let backup = kept().find(|backup| file_name(&backup.path) == name);
-        return Ok((vec![backup.ok_or_else(Refusal::not_found)?.path], false));
-    }
-    let Some(name) = query.text("damaged") else { return Ok((vec![upload], false)) };
-    let damaged = visit.home()?.campaigns().into_iter().find(|own| own.name == name);
-    let damaged = damaged.ok_or_else(Refusal::not_found)?.path;
-    let stem = files::stem(&damaged);
-    let newest = kept().find(|backup| backup.stem == stem).map(|backup| backup.path);
-    Ok(([damaged].into_iter().filter(|log| log.exists()).chain(newest).collect(), true))
+        kept().find(|backup| file_name(&backup.path) == name).ok_or_else(Refusal::not_found)
+    };
+    let (log, backup) = if let Some(name) = query.text("backup") {
+        return Ok((vec![named(&name)?.path], false));
+    } else if let Some(name) = query.text("missing") {
+        let backup = named(&name)?;
+        (visit.home()?.folder.join(format!("{}.{EXTENSION}", backup.stem)), Some(backup.path))
+    } else if let Some(name) = query.text("damaged") {
+        let damaged = visit.home()?.campaigns().into_iter().find(|own| own.name == name);
+        let log = damaged.ok_or_else(Refusal::not_found)?.path;
+        let newest = kept().find(|backup| backup.stem == files::stem(&log));
+        (log, newest.map(|backup| backup.path))
+    } else {
+        return Ok((vec![upload], false));
+    };
+    let (rescued, is_damaged) =
+        (rescued_since(&log, backup.as_deref()), query.text("damaged").is_some());
+    let log = Some(log).filter(|log| is_damaged && log.exists());
+    let is_a_salvage = is_damaged || rescued.is_some();
+    Ok((log.into_iter().chain(rescued).chain(backup).collect(), is_a_salvage))
 }
 
 /// Takes what is sound from a file that will not restore whole.

@@ -58,13 +58,11 @@ pub fn for_a_page(visit: &Visit, request: &Invocation, outcome: &Outcome) -> Res
     let is_done = !is_a_preview
         && (outcome.logged
             || described.is_some_and(|own| own.work == Work::Writes) && !request.is_typed);
-    // The story tells what was logged, and a notice says more than the words that go with it.
+    // The story tells what was logged. A notice says more than the words, except of what came from a file.
+    let reads_a_file = described.is_some_and(|own| own.reads_a_file());
+    let is_told = outcome.logged || !outcome.notices.0.is_empty() && !reads_a_file;
     let none = Words::default();
-    let words = if is_done && (outcome.logged || !outcome.notices.0.is_empty()) {
-        &none
-    } else {
-        &outcome.words
-    };
+    let words = if is_done && is_told { &none } else { &outcome.words };
     let mut view = ResultView::of(words, &viewer, Some(request));
     view.notices =
         outcome.notices.0.iter().map(|notice| viewer.notice(notice, Some(request))).collect();

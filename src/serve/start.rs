@@ -15,6 +15,7 @@ use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::text::dates;
 use askama::Template;
 use axum::response::Response;
+use chrono::{DateTime, Local};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -73,7 +74,10 @@ fn listed(campaign: &Campaign) -> Listed {
         Some(cause) if *cause.kind() != ErrorKind::Storage => Some(Advice::plain(&cause)),
         None if !table.is_some_and(|table| table.is_damaged()) => None,
         _ => Some(Advice {
-            text: "Its file is damaged, or cannot be read.".into(),
+            text: match campaign.path.exists() {
+                true => "Its file is damaged, or cannot be read.".into(),
+                false => "Its file has been moved or removed.".into(),
+            },
             ..Advice::default()
         }),
     };
@@ -93,7 +97,13 @@ fn home_view(visit: &Visit, home: &Home) -> HomeView {
     let mut all = Backup::all_in(&folder);
     all.sort_by(|a, b| a.campaign.cmp(&b.campaign));
     for own in all.chunk_by(|a, b| a.campaign == b.campaign) {
-        let files = own.iter().map(|backup| (file_name(&backup.path), dates::long(backup.day)));
+        let when = |backup: &Backup| {
+            let shares_its_day = own.iter().filter(|other| other.day == backup.day).count() > 1;
+            let time = backup.written().filter(|_| shares_its_day).map(DateTime::<Local>::from);
+            let time = time.map(|time| time.format(" at %H:%M").to_string());
+            dates::long(backup.day) + &time.unwrap_or_default()
+        };
+        let files = own.iter().map(|backup| (file_name(&backup.path), when(backup)));
         backups.push(Backups {
             title: own[0].title().unwrap_or(own[0].stem.clone()),
             is_missing: home

@@ -7,7 +7,7 @@ use crate::app::screens::frame::Frame;
 use crate::app::screens::offer::Advice;
 use crate::app::screens::{Snapshot, Viewer};
 use crate::app::{App, Role};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use std::sync::Arc;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -85,7 +85,10 @@ impl Visit {
         move || {
             let mut app = App::new(visit.snapshot.path.clone(), visit.table.site.settings.clone());
             // The file may be another than the one that let this person in.
-            if app.path.is_some() {
+            if let Some(path) = &app.path {
+                if !path.exists() {
+                    refuse!(Storage, "the campaign's file has been moved or removed"; "put it back, or restore the campaign");
+                }
                 app.require_link(visit.role, &visit.key)?;
             }
             visit.table.noting_damage(work(&visit.viewer(), &mut app))

@@ -356,7 +356,9 @@ mod tests {
 
     #[test]
     fn only_a_common_kind_is_looked_for_in_the_table_in_this_release_and_the_last() {
-        let log = Log::in_memory();
+        let folder = tempfile::tempdir().unwrap();
+        let file = crate::store::NewFile::new(&folder.path().join("a.rollbook")).unwrap();
+        let log = file.start_log().unwrap();
         let is_indexed = |query: String| {
             let mut plan =
                 log.db.prepare(&format!("EXPLAIN QUERY PLAN {COLUMNS} {query}")).unwrap();

@@ -165,6 +165,15 @@ pub fn or_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     joined(items, " or ")
 }
 
+pub fn outside_brackets(typed: &str, separator: char) -> Vec<&str> {
+    let mut depth = 0;
+    let between = |c: char| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == separator && depth == 0
+    };
+    typed.split(between).collect()
+}
+
 pub fn comma_list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     joined(items, ", ")
 }

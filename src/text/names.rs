@@ -64,6 +64,13 @@ pub fn same(a: &str, b: &str) -> bool {
     a == b || fold(a) == fold(b)
 }
 
+/// As `same`, for looking through a thousand titles: most differ from the first letter on.
+pub fn is_title_of(title: &str, key: &str) -> bool {
+    let initial = |name: &str| name.bytes().next().filter(u8::is_ascii_alphanumeric);
+    let initials = initial(title).zip(initial(key));
+    initials.is_none_or(|(one, other)| one.eq_ignore_ascii_case(&other)) && same(title, key)
+}
+
 /// As `fold`, and blind to accents too, for keyboards that lack them.
 pub fn fold_accents(name: &str) -> String {
     let folded = fold(name);

@@ -194,7 +194,7 @@ class Checker {
     if (!isSound) unchecked.push("Dice, secrets and receipts from the night of the first fault onwards.");
     else unchecked.push(...tally.unchecked());
     if (this.before > 0) unchecked.push(`The ${counted(this.before, "event")} before this part of the log.`);
-    if (isSound && vouched < last.seq) {
+    if (tally.findings.length === 0 && vouched < last.seq) {
       unchecked.push(`Whether the log was rewritten or cut${vouched ? ` after event ${vouched.toLocaleString("en")}` : ""}. Only a receipt that you kept can show that.`);
     }
     return {

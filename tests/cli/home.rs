@@ -320,3 +320,28 @@ fn damage_that_only_a_command_meets_is_shown_and_salvaged_with_the_open_night() 
     has(&gm.get("/story").text(), "tonight");
     assert_eq!(gm.stirred("roll d6", 2).status, 200);
 }
+
+#[test]
+fn a_log_that_is_removed_in_mid_night_comes_back_with_that_night() {
+    for is_restarted in [false, true] {
+        let home = Table::home();
+        home.run_with("run - --log north.rollbook", "night start 2015-01-06\nnight end");
+        let mut served = serve(&home);
+        eventually("a backup", || !backups(&home, "Backups").is_empty());
+        let gm = served.seat_in("North", "GM");
+        gm.ok("night start 2015-01-13");
+        gm.ok("roll d6 --for tonight");
+        std::fs::remove_file(home.path("north.rollbook")).unwrap();
+        let hers = served.seat_in("North", "Ana").post("/page/form", json!({ "command": "roll" }));
+        assert!(hers.status == 500 && !hers.text().contains("north.rollbook"), "{}", hers.text());
+        has(&served.owner().get("/").text(), "moved or removed");
+        if is_restarted {
+            drop(served);
+            served = serve(&home);
+        }
+        let list = served.owner().get("/").text();
+        let button = list.split("data-restore=\"").nth(1).unwrap().split('"').next().unwrap();
+        let gm = led_to(&served, restore(&served.owner(), button, b""));
+        has(&gm.get("/story").text(), "tonight");
+    }
+}

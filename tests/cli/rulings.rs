@@ -204,3 +204,24 @@ fn the_audit_decides_a_ruling_again() {
         has(&forgery.run("audit").out, "Action #12 fails the rules check");
     }
 }
+
+#[test]
+fn a_later_blow_is_not_blamed_for_what_a_ruling_changed_before_it() {
+    let table = Table::new(
+        "serpentine",
+        "character add Corvo health=8 stealth=5\nfoe add Thug warfare=3\nnight start
+attack Thug Corvo --dice 6,3\nattack Thug Corvo --dice 6,2\nruling 5 overturned so --strike",
+    );
+    has(&table.ok("what-if 6 --rule token-value=point --to-now"), "No difference");
+    let other = table.ok("what-if 6 --dice 6,1 --to-now");
+    assert!(other.contains("Health 7/8") && !other.contains("Health 3/8"), "{other}");
+    let armoured = "character add Corvo health=8 armor=1 stealth=5";
+    table.ok(&format!("ruling 2 overturned mail --instead \"{armoured}\""));
+    has(&table.ok("log --last 1"), "Corvo's sheet now has Armor 1.");
+}
+
+#[test]
+fn damage_that_armor_more_than_stops_is_told_as_raised_to_nothing() {
+    let table = Table::new("serpentine", "character add Corvo armor=3\nfoe add Thug warfare=3");
+    has(&table.ok("attack Thug Corvo --dice 6,1"), "d6 1 - Armor 3, raised to 0.");
+}

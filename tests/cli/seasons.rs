@@ -48,7 +48,7 @@ fn definitions_are_on_prepare_and_players_are_told_only_their_kind() {
     let (_table, served) = served("dragonquest", MAGE);
     let gm = served.seat("GM");
     let prepare = gm.get("/prepare?find=ward").text();
-    has(&words(&prepare), "Ward base 20, magic-defence 2");
+    has(&words(&prepare), "Ward Base 20, magic defence 2");
     has(&words(&gm.form(offer(&prepare, "Define a spell"))), "Added to defence");
     has(
         &gm.form(offer(&prepare, "Edit")),
@@ -194,4 +194,54 @@ fn house_rules_are_chosen_and_told_in_their_own_sentences() {
     gm.ok("rule set spend-damage floor");
     let story = words(&served.seat("Ana").get("/story").text());
     has(&story, "The rule “spend damage” changes. The spend to hit, up to 6, is the least");
+}
+
+#[test]
+fn a_pasted_description_stays_with_the_gm_and_a_sheet_refuses_secret_marks() {
+    let (table, served) = served("serpentine", PARTY);
+    table.write(
+        "duke.txt",
+        "Warden\nDefenses – Health: Health 9\nDescription: Secretly the zqx.\nOdd",
+    );
+    (0..2).for_each(|_| drop(table.ok("bestiary import duke.txt")));
+    assert_eq!(
+        table.json("bestiary show Warden")["note"].as_str().unwrap().matches("zqx").count(),
+        1
+    );
+    table.refused("bestiary set Warden text:plan=%%zqx%%", "foe's own note");
+    table.script("encounter add Belfry Warden\nencounter start Belfry\nfight end\nnight end");
+    lacks(&table.ok("export"), "zqx");
+    let gm = served.seat("GM");
+    let form = gm.form(offer(&gm.get("/prepare").text(), "Prepare an encounter"));
+    has(&form, "The players see this when the fight starts");
+}
+
+#[test]
+fn a_foes_tally_outlasts_a_fight_that_was_carried_over() {
+    let script =
+        "player add Ana\ncharacter add Isaura --player Ana warfare=8\nfoe add Ogre health=60
+night start 2015-01-06\nfight start Quay\ndamage Ogre 23 --why fall\nnight end
+night start 2015-01-13\ndamage Ogre 11 --why fall\nfight end";
+    let (_table, served) = served("serpentine", script);
+    has(&words(&served.seat("Ana").get("/").text()), "took 34");
+}
+
+#[test]
+fn a_blow_without_its_dice_is_offered_only_on_a_night_from_notes() {
+    for (flag, is_offered) in [("", false), ("--from-notes", true)] {
+        let script = format!("character add Isaura warfare=8\nfoe add Ogre\nnight start {flag}");
+        let (_table, served) = served("serpentine", &script);
+        let form = served.seat("GM").form(json!({ "command": "attack" }));
+        assert_eq!(form.contains("where the dice are lost"), is_offered);
+    }
+}
+
+#[test]
+fn a_spell_that_is_not_defined_says_what_it_leaves_to_the_table() {
+    let table = Table::new("dragonquest", "character add Ilvo spell:glow=3");
+    has(
+        &table.run("cast Ilvo glow --chance 60").err,
+        "Glow is not defined, so its cost and its effect",
+    );
+    lacks(&table.run("cast Ilvo glow --ft 1").err, "not defined");
 }

@@ -198,3 +198,25 @@ fn a_character_travels_with_all_that_they_have() {
     rival.write("bad.toml", "name = \"X\"\n[[effect]]\nname = \"Odd\"\nlast = 3");
     rival.refused("character import bad.toml", "unknown field `last`");
 }
+
+#[test]
+fn a_stat_block_of_plain_figures_is_read_in_a_game_with_no_shape_of_its_own() {
+    let table = Table::new("dragonquest", "");
+    let blocks = "The hill\n\n**Ogre**\r\nPS: 25  MD: 12\tAG 10 | EN: 30; FT 35 (tired)\n\
+        Armour: leather\nWeapons: War Club 2, Spoon 9\nPS 3\n\nName: Hill Imp\nen 4, ft 6.";
+    table.write("foes.txt", blocks);
+    let said = table.run("foe import foes.txt");
+    for unused in ["1 not used: The hill", "4 not used: (tired)", "Spoon 9", "a second ps 3"] {
+        has(&said.err, unused);
+    }
+    let sheet = |name: &str| {
+        table.json(&format!("character show \"{name}\""))["characters"][name]["sheet"].clone()
+    };
+    let ogre = sheet("Ogre");
+    let read = ["ps", "md", "ag", "weapon:war-club"].map(|key| ogre[key].as_i64());
+    assert_eq!((read, ogre["armour"].as_str()), ([25, 12, 10, 2].map(Some), Some("leather")));
+    let pools = [("Ogre", "en"), ("Ogre", "ft"), ("Hill Imp", "en"), ("Hill Imp", "ft")];
+    assert_eq!(pools.map(|(name, pool)| table.pool(name, pool)), [30, 35, 4, 6]);
+    table.write("prose.txt", "Ogre\nHe is very large.");
+    table.refused("foe import prose.txt", "figures such as FT 10");
+}

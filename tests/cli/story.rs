@@ -195,6 +195,6 @@ fn the_audit_page_gives_what_the_recipe_needs() {
     let secret = &rows.iter().find(|row| row["kind"] == "key_revealed").unwrap()["body"]["secret"];
     let audit = table.ok("wiki --page Audit");
     [secret.as_str().unwrap(), "pepper", "check.html"].iter().for_each(|part| has(&audit, part));
-    has(&table.ok("wiki --page today"), "Roll numbers: 0 (3d20).");
+    has(&table.ok("wiki --page today"), "For checking by hand: roll 0 (3d20).");
     has(&html(&table, "check"), "<script");
 }

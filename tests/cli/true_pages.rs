@@ -131,7 +131,7 @@ fn a_weapon_that_is_taken_by_name_is_only_named() {
     let (sheet, joining) = (html(&table, "character-wren"), html(&table, "between-nights"));
     has(&sheet, "Weapon: longsword");
     has(&joining, "weapon longsword");
-    has(&joining, "wed yes");
+    has(&joining, "Wed “yes”");
     assert!(!(sheet + &joining).contains("longsword yes"));
 }
 

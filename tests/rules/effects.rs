@@ -110,6 +110,19 @@ fn an_effect_on_a_pool_moves_its_rating() {
 }
 
 #[test]
+fn poison_harms_each_round_past_armor_and_wounds_as_a_blow_does() {
+    let table = duel(
+        "damage Ada 6 --why fall\nfight start Quay\n\
+         effect add Ada Poison regain:health=-3 regain:warfare=-5 --lasts 2\npass Ada\npass Ogre",
+    );
+    has(&table.ok("pass Ada"), "Ada is harmed (Poison). Ada loses 3 Health.");
+    assert_eq!((table.pool("Ada", "health"), table.pool("Ada", "warfare")), (1, 3));
+    table.script("pass Ogre\npass Ogre");
+    assert_eq!((table.pool("Ada", "health"), table.pool("Ada", "warfare")), (-2, 0));
+    assert_eq!(table.conditions("Ada"), ["hurt"]);
+}
+
+#[test]
 fn regeneration_heals_each_round_and_lifts_the_wound() {
     let table = duel(
         "damage Ada 12 --why fall\ntest Ada health --dice 6\nfight start Quay\n\

@@ -45,8 +45,9 @@ fn every_line_that_an_editor_offers_is_accepted_and_shown() {
         assert!(groups.iter().all(|group| group.label != "Other"), "{game}");
         for (key, value) in pairs {
             let mut lines = groups.iter().flat_map(|group| &group.lines);
-            let line =
-                lines.find(|line| line.row.key == key).unwrap_or_else(|| panic!("{game} {key}"));
+            let line = lines
+                .find(|line| line.row.key == key.to_lowercase())
+                .unwrap_or_else(|| panic!("{game} {key}"));
             assert_eq!(line.written, Some(value), "{game} {key}");
         }
     }

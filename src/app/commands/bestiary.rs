@@ -21,7 +21,7 @@ const MOST_NOTICES: usize = 20;
 
 command! {
     /// Keep a foe's sheet for later
-    Add("bestiary add", "Add to the bestiary", "bestiary add Harpy health=6")
+    Add("bestiary add", "Add to the bestiary", "bestiary add Harpy health=6").keeping_secrets()
         .family("Keep foes' sheets, which no player can see") {
         name: String = word("NAME", Text),
         /// The sheet
@@ -31,7 +31,7 @@ command! {
     }
 
     /// Change a foe in the bestiary
-    Set("bestiary set", "Change it in the bestiary", "bestiary set Harpy health=8") {
+    Set("bestiary set", "Change it in the bestiary", "bestiary set Harpy health=8").keeping_secrets() {
         name: String = word("NAME", Text),
         /// The lines to change; one with no value is struck out
         sheet: Vec<String> = word("KEY=VALUE", FoeSheet).many(),
@@ -40,7 +40,7 @@ command! {
     }
 
     /// Save a foe at the table into the bestiary, unhurt
-    Save("bestiary save", "Save to the bestiary", "bestiary save thug1") {
+    Save("bestiary save", "Save to the bestiary", "bestiary save thug1").keeping_secrets() {
         name: FigureRef = word("NAME", Foe).label("Who"),
         /// The name to keep it under; by default, its own
         under: Option<String> = flag("--as NAME", Text).label("Under the name"),
@@ -50,8 +50,8 @@ command! {
 
     /// Add or replace entries from a file of sheets or stat blocks
     ///
-    /// If one is wrong, none is imported.
-    Import("bestiary import", "Import into the bestiary", "bestiary import monsters.toml") {
+    /// If one is wrong, none is imported. A description becomes the entry's note, which is never logged.
+    Import("bestiary import", "Import into the bestiary", "bestiary import monsters.toml").keeping_secrets() {
         file: PathBuf = word("FILE", File).label("Stat blocks"),
     }
 
@@ -67,7 +67,7 @@ command! {
     }
 
     /// Take foes out of the bestiary
-    Remove("bestiary remove", "Remove from the bestiary", "bestiary remove Harpy") {
+    Remove("bestiary remove", "Remove from the bestiary", "bestiary remove Harpy").keeping_secrets() {
         names: Vec<String> = word("NAME", Text).one_or_more().label("Which"),
     }
 }
@@ -174,12 +174,16 @@ fn import(file: &SheetFile, visible: &VisibleLog<'_>, notices: &mut Notices) -> 
         }
         let old = bestiary.named(&name)?;
         if old.is_some() { &mut imported.replaced } else { &mut imported.added }.push(name.clone());
-        let entry = Entry {
-            name,
-            sheet: pairs,
-            luggage,
-            note: old.map(|old| old.note).unwrap_or_default(),
-        };
+        // A description is where a twist is written down, and no rule needs it in the log.
+        let (told, sheet): (Vec<_>, _) =
+            pairs.into_iter().partition(|(key, _)| key == "text:description");
+        let mut note = old.map(|old| old.note).unwrap_or_default();
+        for (_, text) in told {
+            if !note.contains(&text) {
+                note = format!("{note}\n{text}").trim().into();
+            }
+        }
+        let entry = Entry { name, sheet, luggage, note };
         let remarks = entry.check(&visible.past, &visible.state)?;
         bestiary.store(&entry).map(|()| remarks)
     };
@@ -289,8 +293,8 @@ impl EntryView {
         };
         let line = |(key, value): &(String, String)| LineView {
             key: key.clone(),
-            label: rules::of(state).label(key),
-            value: value.clone(),
+            label: rules::wording::label(state, key),
+            value: rules::wording::value(state, key, value),
         };
         let lines = sheet.iter().map(line).collect();
         Self { name, sheet: sheet.iter().map(typed).collect(), lines, note }

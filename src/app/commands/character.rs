@@ -10,6 +10,7 @@ use crate::engine::decide::{Command, NewCharacter};
 use crate::engine::event::{FigureId, PageId, Value};
 use crate::engine::rules::layout;
 use crate::engine::rules::sheet::{Sheet, note_label, pool_of, split_pairs};
+use crate::engine::rules::wording;
 use crate::engine::state::State;
 use crate::error::{Error, Result, refuse};
 use crate::import::sheets;
@@ -63,7 +64,7 @@ command! {
         toml: bool = switch("--toml").needs("name").typed_only(),
     }
 
-    /// Add characters from a TOML sheet or a pasted stat block
+    /// Add characters from a stat block, or from a file of sheets
     Import("character import", "Paste a character", "character import isaura.toml --player Ana")
         .owners() {
         file: PathBuf = word("FILE", File).label("Sheet"),
@@ -282,8 +283,7 @@ impl View for Sheets {
                 .iter()
                 .filter(|entry| pool_of(rules, &entry.key).is_none())
                 .partition(|entry| note_label(&entry.key).is_some());
-            let figures =
-                figures.iter().map(|entry| format!("{} {}", rules.label(&entry.key), entry.value));
+            let figures = figures.iter().map(|entry| wording::entry(state, entry));
             let facts = comma_list(
                 player
                     .map(|player| format!("Played by {}", player.name))

@@ -19,6 +19,7 @@ command! {
     /// know by another name.
     Add("encounter add", "Prepare an encounter", r#"encounter add "The cliff" "2 Harpy" --wings Roc"#)
         .family("Prepare fights, which no player can see") {
+        /// The players see this when the fight starts
         title: String = word("TITLE", Text),
         /// Such as Harpy, 2 Harpy, or Vex as Hooded man
         foes: Vec<String> = word("FOE", Prepared).one_or_more(),

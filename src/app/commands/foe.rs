@@ -33,7 +33,7 @@ command! {
         names: Vec<FigureRef> = word("NAME", Foe).one_or_more().label("Who"),
     }
 
-    /// Add foes from a TOML file or pasted stat blocks
+    /// Add foes from stat blocks, or from a file of sheets
     Import("foe import", "Paste foes", "foe import smugglers.toml").taking_dice() {
         file: PathBuf = word("FILE", File).label("Stat blocks"),
     }

@@ -26,7 +26,7 @@ command! {
     /// The text is Markdown, with [[links]] to characters, pages, nights and actions. With no file and
     /// no --text, your editor opens; --text "" clears the page. Earlier texts stay: see `rollbook page`. Only the GM can
     /// read what stands between %% marks.
-    Write("write", "Write a page", r#"write "The ferry steps" steps.md --kind place --by Ana"#).players() {
+    Write("write", "Write a page", r#"write "The ferry steps" steps.md --kind place --by Ana"#).players().keeping_secrets() {
         /// A night's date, a character, front, or a title
         page: String = word("PAGE", Page),
         /// The text, or - for standard input
@@ -54,7 +54,7 @@ fn keeping_the_text(error: Error) -> Error {
     if start.command.as_deref() != Some("write") {
         return error;
     }
-    let again = Fix::again(start.label.clone()).blank("--kind", "KIND");
+    let again = Fix::again("start that page, and choose its kind").blank("--kind", "KIND");
     let near = error.remedy().map(String::from);
     near.into_iter().fold(error.without_advice(), Error::hint).fix(again)
 }

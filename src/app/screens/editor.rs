@@ -1,6 +1,6 @@
 //! The sheet editor: a labelled input for each line that a game's layout has.
 
-use crate::engine::rules::layout::{Input, List, Row};
+use crate::engine::rules::layout::{BY_NAME, Input, List, Row};
 use crate::engine::rules::{self, sheet::Pair};
 use crate::engine::state::State;
 use crate::text::capitalised;
@@ -56,9 +56,6 @@ impl EditorInput {
     }
 }
 
-/// The value of a thing on a list that is simply had.
-const HAS_IT: &str = "yes";
-
 fn input(row: &Row, value: &str) -> EditorInput {
     let choices = match &row.input {
         Input::Choice(choices) | Input::NumberOrChoice(choices) | Input::Several(choices) => {
@@ -95,13 +92,12 @@ impl Editor<'_> {
     fn line(&self, key: &str, label: String, row: &Row, parts: &[Row]) -> EditorLine {
         let was = value(self.existing, key).unwrap_or_default();
         let now = value(self.given, key).unwrap_or(was);
-        let is_had =
-            row.default.as_deref() == Some(HAS_IT) && !matches!(row.input, Input::Choice(_));
+        let is_had = row.is_taken_by_name();
         let mut pieces = now.splitn(parts.len().max(1), '/');
         let rows = if parts.is_empty() { std::slice::from_ref(row) } else { parts };
-        let rows = if is_had && (now == HAS_IT || parts.is_empty()) { &[] } else { rows };
+        let rows = if is_had && (now == BY_NAME || parts.is_empty()) { &[] } else { rows };
         let inputs = rows.iter().map(|row| input(row, pieces.next().unwrap_or_default())).collect();
-        let usual = if is_had { HAS_IT } else { "" }.into();
+        let usual = if is_had { BY_NAME } else { "" }.into();
         EditorLine {
             key: key.into(),
             label,
@@ -114,7 +110,7 @@ impl Editor<'_> {
 
     fn list(&self, list: &List) -> EditorList {
         let rules = rules::of(self.state);
-        let named = |name: &str| capitalised(&rules::thing_label(self.state, name));
+        let named = |name: &str| capitalised(&rules::wording::thing_label(self.state, name));
         let (mut lines, mut seen) = (Vec::new(), std::collections::HashSet::new());
         let keys = self.existing.iter().chain(self.given).map(|pair| pair.0.as_str());
         for key in

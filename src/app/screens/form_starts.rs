@@ -231,7 +231,7 @@ impl Viewer<'_> {
         });
         Ok(Form {
             title: format!("#{}, another way", card.number),
-            about: Some("Change anything here, and see what would follow".into()),
+            about: Some("Change anything here, and see what would follow. If it was a sheet that was wrong, open the action that wrote it instead".into()),
             complaint: self.complaint(card.number),
             subject: Some(card),
             has_odds: false,

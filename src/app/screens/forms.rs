@@ -158,7 +158,7 @@ impl Maker<'_> {
             .described
             .arguments
             .iter()
-            .filter(|own| !own.typed_only && asker.is_offered(own, state))
+            .filter(|own| !own.typed_only && own.when.holds(state) && asker.is_offered(own, state))
             .collect();
         shown.retain(|own| self.request.fixed.iter().all(|name| name != own.name()));
         // The sheet is long, so it comes after everything that is asked for.

@@ -9,8 +9,7 @@ use crate::app::listing::{self, Listed};
 use crate::app::remote::Posted;
 use crate::engine::event::to_json;
 use crate::engine::event::{PageId, PictureAdded};
-use crate::engine::rules::described::Takes;
-use crate::engine::rules::described::Work;
+use crate::engine::rules::described::{Described, Takes, Work};
 use crate::error::{Result, refuse};
 use crate::text::dates::long;
 use crate::text::passages::has_passages;
@@ -92,7 +91,7 @@ impl Viewer<'_> {
 
     /// Each command that has a form, with its summary.
     pub fn all_forms(&self) -> Vec<(Offer, String)> {
-        let has_a_form = |own: &&crate::engine::rules::described::Described| {
+        let has_a_form = |own: &&Described| {
             let wraps_another = own.places().any(|place| matches!(place.takes, Takes::Inner));
             self.asker.has_command(own) && !own.typed_only && !wraps_another
         };
@@ -116,12 +115,11 @@ impl Viewer<'_> {
 
     /// The marks hide a passage only on a page. Scripts and programs may log them as plain text.
     fn require_no_stray_secret(&self, request: &Invocation) -> Result<()> {
-        let command = request.command.as_str();
-        let is_private = command == "write"
-            || command.starts_with("bestiary ")
-            || !request.all("secret").is_empty();
-        let is_logged = self.command(command).is_some_and(|own| own.work == Work::Writes);
-        if is_logged && !is_private && has_passages(&to_json(request)) {
+        let is_public = |own: &Described| own.work == Work::Writes && !own.keeps_secrets;
+        if self.command(&request.command).is_some_and(is_public)
+            && request.all("secret").is_empty()
+            && has_passages(&to_json(request))
+        {
             refuse!("everyone would read this, as %% marks keep a secret only on a page"; "take that part out, and put it in a secret note or in the night's story");
         }
         Ok(())

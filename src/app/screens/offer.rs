@@ -129,7 +129,8 @@ impl Advice {
     pub fn plain(error: &Error) -> Self {
         let hints = error.remedy().into_iter().chain(error.remark()).map(as_sentence);
         Self {
-            text: as_sentence(error.message()),
+            // A mark under the faulty place lines up only in a terminal.
+            text: as_sentence(error.message().split("\n  | ").next().unwrap_or_default()),
             hint: hints.collect::<Vec<_>>().join(" "),
             ..Self::default()
         }

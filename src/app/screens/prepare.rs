@@ -5,9 +5,9 @@ use crate::app::describe::Invocation;
 use crate::app::encounters::{Encounter, Group};
 use crate::app::{App, NoHost, OutputFormats};
 use crate::engine::event::Defined;
-use crate::engine::rules::{self, described::Described};
+use crate::engine::rules::{described::Described, layout::TEXT, wording};
 use crate::error::Result;
-use crate::text::{and_list, capitalised, comma_list, count, excerpt, notes, passages::MARK};
+use crate::text::{and_list, capitalised, count, excerpt, names, notes, passages::MARK};
 use serde_json::Value;
 
 /// A longer list is narrowed by searching.
@@ -160,19 +160,21 @@ impl Viewer<'_> {
         let mut places = define.places();
         let (title, parts) = (places.next()?.name(), places.next()?.name());
         let item = |own: &Defined| {
-            let joined =
-                |by| own.entries.iter().map(move |it| format!("{}{by}{}", it.key, it.value));
+            let typed = own.entries.iter().map(|entry| format!("{}={}", entry.key, entry.value));
             let edit = Offer::form("Edit", define.name).fixing(title, &own.name);
+            let text = own.entries.iter().filter(|entry| entry.key == TEXT);
+            let about =
+                [capitalised(&wording::definition(own))].into_iter().filter(|it| !it.is_empty());
+            let about: Vec<_> = about.chain(text.map(|entry| entry.value.to_string())).collect();
             Item {
-                name: capitalised(&rules::of(state).label(&own.name)),
-                about: excerpt(&comma_list(joined(' ')), 160),
-                offers: vec![edit.with(parts, joined('=').collect::<Vec<_>>())],
+                name: capitalised(&wording::thing_label(state, &own.name)),
+                about: excerpt(&about.join(". "), 200),
+                offers: vec![edit.with(parts, typed.collect::<Vec<_>>())],
                 picture: None,
             }
         };
         let is_found = |own: &&Defined| {
-            own.what == what
-                && own.name.replace('-', " ").to_lowercase().contains(&search.to_lowercase())
+            own.what == what && names::fold(&own.name).contains(&names::fold(search))
         };
         let found: Vec<_> = state.campaign.definitions.iter().filter(is_found).collect();
         let tools = [self.offer(define.name), self.offer(&format!("{what} import"))];
@@ -210,7 +212,7 @@ impl Viewer<'_> {
             ),
             shelf(
                 "Bestiary",
-                "Foes' sheets, kept for later.",
+                "Foes' sheets, kept for later. Players can read a sheet once its night is over, but never your own note on it.",
                 vec![
                     Offer::form("Add a foe", "bestiary add"),
                     Offer::form("Paste or upload stat blocks", "bestiary import"),
@@ -235,7 +237,7 @@ impl Viewer<'_> {
             ),
             shelf(
                 "Foes whose figures stay hidden",
-                "Players can read a foe's figures once its night is over, unless you keep them hidden for its return.",
+                "Players can read a foe's whole sheet once its night is over, unless you keep it hidden for its return.",
                 vec![Offer::form("Keep a foe's figures hidden", "foe hide")],
                 list(&foes, "kept_hidden").iter().map(foe_kept_hidden),
             ),

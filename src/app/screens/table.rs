@@ -196,10 +196,11 @@ impl<'a> Viewer<'a> {
         let picker = state.get(rules::of(state).picker(state)?)?;
         let who = match self.role().plays(picker) && !self.is_gm() {
             true => "You pick".into(),
+            false if self.is_away(picker) => "The GM picks".into(),
             false => format!("{} picks", picker.name),
         };
         Some(match turns::round_is_over(state) {
-            true => format!("The {} is over. {who} who opens the next", rules::of(state).round()),
+            true => format!("{who} who opens the next {}", rules::of(state).round()),
             false => format!("{who} who goes next"),
         })
     }

@@ -62,7 +62,7 @@ const ANY_GAME: &[&str] = &[
 ];
 const GENERIC: &[&str] = &[
     "spend $any hp $n",
-    "effect add $any Ward hp=+$n|-$n|+d4 regain:hp=1|d2 ~|--lasts~$n",
+    "effect add $any Ward hp=+$n|-$n|+d4 regain:hp=1|d2|-1|-d4 ~|--lasts~$n",
     "roll d6+hp --by $any",
     "adjust $any hp +$n|-$n --why so",
     "token take $any hp",
@@ -77,7 +77,7 @@ const SERPENTINE: &[&str] = &[
     "brace $any vigilance ~|--morale",
     "next $any ~|--round",
     "guard $any vigilance",
-    "effect add $any Ward health=+$n|-$n armor=+1|+d2 warfare-bonus=+d4|-1 regain:health=1|d2 ~|--lasts~$n|--lasts~once",
+    "effect add $any Ward health=+$n|-$n armor=+1|+d2 warfare-bonus=+d4|-1 regain:health=1|d2|-1|-d4 ~|--lasts~$n|--lasts~once",
     "ruling $act|$old overturned so --instead \"effect~add~$any~Ward~health-threshold=+3\"",
     "heal $me $any --with bind-wounds|sway --spend 2",
     "stabilize $me $any",
@@ -98,7 +98,7 @@ const DRAGONQUEST: &[&str] = &[
     "initiative ~|~|$any",
     "ready $me dagger",
     "rest",
-    "effect add $any Ward ag=+$n|-$n en=+$n magic-defence=+20 regain:ft=2 ~|--lasts~$n|--lasts~rest",
+    "effect add $any Ward ag=+$n|-$n en=+$n magic-defence=+20 regain:ft=2|-2 ~|regain:en=-d4 ~|--lasts~$n|--lasts~rest",
     "intend $any spell~ember|other|weapon",
     "cast $me ember $foe --chance 70 --ft 1 --resist 20 --damage D+2",
     "spell define Ward base=70 ft=1 pulses=d4 magic-defence=2*rank ps/en=rank ~|actions=2|regain:en=1~condition=undying",

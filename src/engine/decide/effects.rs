@@ -28,7 +28,7 @@ pub fn add(draft: &mut Draft<'_>, id: FigureId, new: &NewEffect) -> Result<()> {
         let is_a_total = ["actions", "condition"].iter().any(|word| names::same(word, key))
             || names::fold(key).starts_with("regain:");
         if !is_a_total && change.bytes().all(|b| b.is_ascii_digit()) && !change.is_empty() {
-            refuse!("{key}={change} could be a change or a new total"; "an effect is a change: write {key}=+N or {key}=-N");
+            refuse!("{key}={change} could be a change or a new total"; "an effect is a change: put + or - before the number, as in +{change}");
         }
     }
     if figure.effects.iter().any(|old| names::same(&old.name, &new.effect)) {

@@ -71,7 +71,7 @@ fn require_ruling(draft: &Draft<'_>, ruling: Option<u64>) -> Result<()> {
 
 pub fn adjust(draft: &mut Draft<'_>, adjust: &Adjust) -> Result<()> {
     let figure = draft.figure(adjust.name)?;
-    let pool = rules::find_pool(&draft.state, figure.id, &adjust.pool)?;
+    let pool = rules::sheet::find_pool(&draft.state, figure.id, &adjust.pool)?;
     let was = figure.now(&pool);
     let now = match (adjust.change.strip_prefix('='), text::number(&adjust.change)) {
         (Some(to), _) => text::number(to)?.into(),
@@ -123,7 +123,7 @@ pub fn withdraw_tokens(draft: &mut Draft<'_>, count: i32, why: &str) -> Result<(
 
 pub fn take_token(draft: &mut Draft<'_>, id: FigureId, pool: &str) -> Result<()> {
     let figure = draft.figure(id)?;
-    let pool = rules::find_pool(&draft.state, id, pool)?;
+    let pool = rules::sheet::find_pool(&draft.state, id, pool)?;
     let refill = draft.rules.refill(&draft.state, &figure, &pool)?;
     if draft.state.tokens < 1 {
         let award =

@@ -34,6 +34,8 @@ pub struct Described {
     pub typed_only: bool,
     /// It works on the files or the terminal of the computer that holds the log.
     pub local: bool,
+    /// No player reads what it is given between the marks of a secret passage.
+    pub keeps_secrets: bool,
     /// A screen shows it ahead of the rest.
     pub first: bool,
     pub when: When,
@@ -51,6 +53,8 @@ pub enum When {
     NoNight,
     /// The bowl has a token in it.
     Tokens,
+    /// The night is being typed up from notes.
+    FromNotes,
 }
 
 impl When {
@@ -62,6 +66,7 @@ impl When {
             Self::Night => state.night.is_some(),
             Self::NoNight => state.night.is_none(),
             Self::Tokens => state.tokens > 0,
+            Self::FromNotes => state.is_from_notes(),
         }
     }
 }
@@ -106,6 +111,8 @@ pub struct Argument {
     pub first: bool,
     /// It makes sense only at a terminal or to a program, so no form has it.
     pub typed_only: bool,
+    /// When a form has it.
+    pub when: When,
     /// It is accepted, but left out of the help and the forms.
     pub hidden: bool,
 }
@@ -228,6 +235,14 @@ impl Described {
 
     pub fn family(self, family: &'static str) -> Self {
         Self { family, ..self }
+    }
+
+    pub fn reads_a_file(&self) -> bool {
+        self.arguments.iter().any(|own| own.required && matches!(own.takes, Takes::File))
+    }
+
+    pub fn keeping_secrets(self) -> Self {
+        Self { keeps_secrets: true, ..self }
     }
 
     pub fn rolling(self) -> Self {

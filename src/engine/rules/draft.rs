@@ -199,6 +199,12 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Damage that stops at 0, and has no further effect.
+    pub fn drain(&mut self, id: FigureId, pool: &str, harm: Sum) -> Result<()> {
+        let lost = harm.total.min(self.figure(id)?.now(pool)).max(0);
+        self.damage(id, pool, harm, lost)
+    }
+
     /// Records a condition and nothing more. `RuleSet::set_condition` gives it its effects.
     pub fn set_condition(&mut self, figure: FigureId, name: &str, on: bool) -> Result<()> {
         if self.figure(figure)?.is(name) != on {

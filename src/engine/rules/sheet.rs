@@ -83,10 +83,18 @@ pub struct Read {
     pub report: Option<String>,
 }
 
-/// A line in a sentence. A thing that is taken by name alone, as `weapon:club=yes`, is only named.
-pub fn with_its_value(label: String, Entry { key, value }: &Entry) -> String {
-    let is_a_thing = key.contains(':') && note_label(key).is_none();
-    if is_a_thing && value.text() == Some("yes") { label } else { format!("{label} {value}") }
+/// The pool of a figure that `typed` names.
+pub fn find_pool(state: &State, figure: FigureId, typed: &str) -> Result<Word> {
+    let figure = state.figure(figure)?;
+    let pools = figure.pools.iter().map(|pool| pool.name.as_str());
+    let what = format!("pool on {}'s sheet", figure.name);
+    let typed =
+        typed.strip_prefix("counter:").filter(|name| figure.pool(name).is_some()).unwrap_or(typed);
+    names::choose(&what, typed, pools).map(Word::from).map_err(|error| {
+        let add = Fix::new("add one", "character set").arg("name", &figure.name);
+        let error = error.concerning(figure.id);
+        if error.remedy().is_some() { error } else { error.fix(add.blank("sheet", "POOL=N")) }
+    })
 }
 
 pub fn split_pair(typed: &str) -> Result<Pair> {

@@ -269,7 +269,8 @@ impl Noted {
         let dealt = flag("dealt", "--dealt N", Takes::Amount, dealt);
         let missed = "From notes: it missed, and the dice are lost";
         let missed = flag("missed", "--missed", Takes::Nothing, missed);
-        [Argument { excludes: Some("missed"), ..dealt }.gm_only(), missed.gm_only()]
+        let both = [Argument { excludes: Some("missed"), ..dealt }, missed];
+        both.map(|own| Argument { when: super::described::When::FromNotes, ..own.gm_only() })
     }
 
     /// The log keeps the two flags in a field of their own.

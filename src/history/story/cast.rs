@@ -1,6 +1,6 @@
 //! What to call people and things.
 
-use crate::engine::event::{Actor, FigureId, Gone, PlayerId};
+use crate::engine::event::{Actor, Entry, FigureId, Gone, PlayerId};
 use crate::engine::rules::{self, RuleSet};
 use crate::engine::state::{Figure, Pool, State};
 
@@ -27,6 +27,11 @@ impl<'a> Cast<'a> {
         Self::new([state; 3])
     }
 
+    /// The one whose rules and definitions give things their names.
+    pub fn state(&self) -> &'a State {
+        self.states[0]
+    }
+
     pub fn figure(&self, id: FigureId) -> &'a str {
         let known = self.states.iter().find_map(|state| state.get(id)).map(|figure| &figure.name);
         let gone = || self.gone.iter().find(|gone| gone.figure == id).map(|gone| &gone.name);
@@ -36,6 +41,11 @@ impl<'a> Cast<'a> {
     /// The name that a figure had before the action.
     pub fn figure_was(&self, id: FigureId) -> &'a str {
         self.states[2].get(id).map_or_else(|| self.figure(id), |figure| &figure.name)
+    }
+
+    /// Whether a figure's sheet had this line before the action.
+    pub fn had(&self, id: FigureId, line: &Entry) -> bool {
+        self.states[2].get(id).is_some_and(|figure| figure.sheet.contains(line))
     }
 
     pub fn player(&self, id: PlayerId) -> &'a str {

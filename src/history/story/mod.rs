@@ -116,7 +116,11 @@ pub fn sum_in_words(sum: &Sum) -> String {
     let mut text = capitalised(&sum.name);
     text.reserve(80);
     text.push(':');
-    for (index, term) in sum.terms.iter().enumerate() {
+    // "+ minimum 1 = 0" would read as a minimum of 1.
+    let floor =
+        sum.terms.split_last().filter(|(last, rest)| last.name == "minimum" && !rest.is_empty());
+    let terms = floor.map_or(&sum.terms[..], |(_, rest)| rest);
+    for (index, term) in terms.iter().enumerate() {
         let (name, value) = (&term.name, term.value);
         if index > 0 {
             text.push_str(if value < 0 { " -" } else { " +" });
@@ -129,7 +133,9 @@ pub fn sum_in_words(sum: &Sum) -> String {
             false => write!(text, " {name} {shown}"),
         };
     }
-    if sum.terms.len() != 1 {
+    if floor.is_some() {
+        let _ = write!(text, ", raised to {}", sum.total);
+    } else if sum.terms.len() != 1 {
         let _ = write!(text, " = {}", sum.total);
     }
     if let Some(roll) = sum.roll {

@@ -5,6 +5,8 @@ use super::{condition_words, sum_in_words};
 use crate::engine::dice::THROWAWAY;
 use crate::engine::event::{Event, FigureId, Initiative, Lasts, Resolved};
 use crate::engine::rules::effects;
+use crate::engine::rules::effects::SUFFER;
+use crate::engine::rules::wording::thing_label;
 use crate::text::{and_list, capitalised, comma_list, count, dates, sentence};
 
 fn because(reason: Option<&String>) -> String {
@@ -99,10 +101,10 @@ impl<'a> Narrator<'a> {
 
     fn tell_outcome(&mut self, outcome: &Resolved) {
         let (cast, rules) = (self.cast, self.cast.rules);
-        let phrase = rules.phrase(outcome).unwrap_or(if outcome.deed == "pass" {
-            "passes"
-        } else {
-            &outcome.deed
+        let phrase = rules.phrase(outcome).unwrap_or(match outcome.deed.as_str() {
+            "pass" => "passes",
+            SUFFER => "is harmed",
+            deed => deed,
         });
         let mut text = String::from(cast.figure(outcome.figure));
         // Word by word, so that a name which looks like a placeholder stays a name.
@@ -113,7 +115,7 @@ impl<'a> Narrator<'a> {
                     text.push_str("themselves")
                 }
                 ("{target}", Some(target), _) => text.push_str(cast.figure(target)),
-                ("{with}", _, Some(with)) => text.push_str(&rules.label(with)),
+                ("{with}", _, Some(with)) => text.push_str(&thing_label(cast.state(), with)),
                 _ => text.push_str(word),
             }
         }
@@ -127,7 +129,8 @@ impl<'a> Narrator<'a> {
         }
         let regains = |event: &Event| matches!(event, Event::PoolChanged(e) if e.figure == outcome.figure && e.change > 0);
         // "Kel is healed and regains 4 FT" is one sentence.
-        if phrase.starts_with("is ") && outcome.result.is_none() && self.has(regains) {
+        let is_healing = outcome.deed != SUFFER && outcome.result.is_none() && self.has(regains);
+        if phrase.starts_with("is ") && is_healing {
             let clause = text.split_off(cast.figure(outcome.figure).len() + 1);
             self.befall(outcome.figure, clause);
         } else {

@@ -4,7 +4,7 @@ use super::narrator::Narrator;
 use crate::engine::event::{
     Defined, Entry, Event, Mark, RuleChanged, Sent, SheetChanged, Verdict, secret,
 };
-use crate::engine::rules::sheet::with_its_value;
+use crate::engine::rules::{sheet::note_label, wording};
 use crate::engine::state::Night;
 use crate::text::dates::{Date, long};
 use crate::text::{and_list, capitalised, comma_list, count, sentence};
@@ -12,10 +12,6 @@ use std::collections::BTreeSet;
 
 fn colon(text: Option<&String>) -> String {
     text.map(|text| format!(": {text}")).unwrap_or_default()
-}
-
-fn entries(entries: &[Entry]) -> String {
-    comma_list(entries.iter().map(|entry| format!("{} {}", entry.key, entry.value)))
 }
 
 /// "#4", "#4 and #6", "#4 to #19".
@@ -176,12 +172,12 @@ impl Narrator<'_> {
 
     /// "Health Threshold 4", or "weapon Broadsword 3".
     fn sheet_line(&self, entry: &Entry) -> String {
-        let rules = self.cast.rules;
-        let label = match entry.key.split_once(':') {
-            Some((list, name)) => format!("{list} {}", rules.label(name)),
-            None => rules.label(&entry.key),
+        let (state, key) = (self.cast.state(), &entry.key);
+        let label = match key.split_once(':').filter(|_| note_label(key).is_none()) {
+            Some((list, name)) => format!("{list} {}", wording::thing_label(state, name)),
+            None => wording::label(state, key),
         };
-        with_its_value(label, entry)
+        wording::line(state, &label, key, &entry.value.to_string())
     }
 
     fn starts_a_fight(&self) -> bool {
@@ -233,7 +229,12 @@ impl Narrator<'_> {
         match event {
             Event::SheetChanged(e) if is_new() => self.tell_new_sheet(e),
             Event::SheetChanged(e) => {
-                let written = e.entries.iter().map(|entry| self.sheet_line(entry));
+                // A ruling writes lines again to put them in order, which changes nothing.
+                let is_moved = |entry: &&Entry| {
+                    e.removed.contains(&entry.key) && self.cast.had(e.figure, entry)
+                };
+                let written = e.entries.iter().filter(|entry| !is_moved(entry));
+                let written = written.map(|entry| self.sheet_line(entry));
                 let changes = comma_list(
                     written.chain(
                         e.removed
@@ -242,7 +243,9 @@ impl Narrator<'_> {
                             .map(|key| format!("no {key}")),
                     ),
                 );
-                self.say(format!("{}'s sheet now has {changes}", self.cast.figure(e.figure)));
+                if !changes.is_empty() {
+                    self.say(format!("{}'s sheet now has {changes}", self.cast.figure(e.figure)));
+                }
             }
             Event::PoolRated(e) if !is_new() => {
                 self.befall(
@@ -264,9 +267,7 @@ impl Narrator<'_> {
         if is_veiled && alike.clone().nth(1).is_none() {
             self.say(format!("{} defines a new {}", self.cast.gm(), defined.what));
         } else if !is_veiled && alike.clone().nth(3).is_none() {
-            let figures: Vec<Entry> =
-                defined.entries.iter().filter(|entry| entry.key != "text").cloned().collect();
-            let figures = colon(Some(&entries(&figures)).filter(|all| !all.is_empty()));
+            let figures = colon(Some(&wording::definition(defined)).filter(|all| !all.is_empty()));
             self.say(format!("The {} {} is defined{figures}", defined.what, defined.name));
         } else if alike.next().is_some_and(|first| std::ptr::eq(first, defined)) {
             self.say(format!("{} are defined", count(1 + alike.count(), &defined.what)));

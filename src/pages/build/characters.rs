@@ -4,7 +4,8 @@ use super::fight::Cause;
 use super::{Site, forwarding, items, links, pictures, written};
 use crate::engine::event::{Event, FigureId, Holder, PageId, PlayerId};
 use crate::engine::rules::effects;
-use crate::engine::rules::sheet::{note_label, pool_of, with_its_value};
+use crate::engine::rules::sheet::{note_label, pool_of};
+use crate::engine::rules::wording;
 use crate::engine::state::Figure;
 use crate::history::standing::Entry;
 use crate::history::story::{Cast, condition_words};
@@ -118,8 +119,7 @@ fn sheet(figure: &Figure, cast: &Cast<'_>) -> Vec<Block> {
     let others = figure.sheet.iter().filter(|entry| pool_of(cast.rules, &entry.key).is_none());
     let (notes, others): (Vec<_>, Vec<_>) =
         others.partition(|entry| note_label(&entry.key).is_some());
-    let others =
-        comma_list(others.iter().map(|entry| with_its_value(cast.rules.label(&entry.key), entry)));
+    let others = comma_list(others.iter().map(|entry| wording::entry(cast.state(), entry)));
     let notes = notes.iter().filter_map(|note| {
         Some(Block::text(format!("{}: {}", note_label(&note.key)?, note.value)))
     });

@@ -14,7 +14,7 @@ use crate::text::comma_list;
 use crate::text::dates::Date;
 use std::collections::HashMap;
 
-/// "Seeded rolls 4 (d6) and 5 (d10)", which are what it takes to check them.
+/// What the Audit page's recipe needs to know of an action's dice.
 fn roll_numbers(action: &Action) -> Option<String> {
     let stir =
         action.sent().filter(|sent| sent.player.is_some()).and_then(|sent| sent.nonce.as_ref());
@@ -23,8 +23,8 @@ fn roll_numbers(action: &Action) -> Option<String> {
         Some(format!("{number} ({dice}d{})", rolled.sides))
     };
     let numbers = comma_list(action.rolls().filter_map(numbered));
-    let stirred = stir.map(|nonce| format!(", stirred by the nonce {nonce}")).unwrap_or_default();
-    (!numbers.is_empty()).then(|| format!("Roll numbers: {numbers}{stirred}."))
+    let stirred = stir.map(|nonce| format!("; nonce {nonce}")).unwrap_or_default();
+    (!numbers.is_empty()).then(|| format!("For checking by hand: roll {numbers}{stirred}."))
 }
 
 /// Who came and the summary head the page, as they now stand. An older word would contradict them.
@@ -184,13 +184,8 @@ fn as_logged(site: &Site<'_>, entry: &Entry) -> Deed {
             site.citing(&story, &cited)
         },
         marks: Line::joined(marks, "; "),
-        working: told
-            .working
-            .into_iter()
-            .chain(told.after)
-            .chain(roll_numbers(action))
-            .collect::<Vec<_>>()
-            .join(" "),
+        working: [told.working, told.after].concat().join(" "),
+        roll_numbers: roll_numbers(action),
         earlier: earlier
             .iter()
             .map(|(old, text)| format!("As #{} it read: {text}", old.action.number))

@@ -18,7 +18,8 @@ impl Site<'_> {
         if self.format != Format::Mediawiki {
             shown.insert(small.clone(), picture.small.clone());
         }
-        Image { file, small, width: picture.width, height: picture.height, words: words.into() }
+        let (width, height) = (picture.width, picture.height);
+        Image { file, small, width, height, words: words.into(), is_captioned: false }
     }
 
     /// By file, the hash of each picture that the pages have shown since this was last asked.
@@ -27,7 +28,8 @@ impl Site<'_> {
     }
 
     fn added(&self, added: &PictureAdded, page: &PageId) -> Image {
-        self.image(&added.picture, &added.caption.clone().unwrap_or(page_name(page, self.state)))
+        let words = added.caption.clone().unwrap_or(page_name(page, self.state));
+        Image { is_captioned: added.caption.is_some(), ..self.image(&added.picture, &words) }
     }
 }
 

@@ -77,10 +77,13 @@ pub fn text(site: &Site<'_>, page: &PageId) -> Vec<Block> {
     };
     let mut versions = writing.versions.iter().rev().filter(|version| !version.undone).map(signed);
     let Some(latest) = versions.next() else { return blocks };
-    let line = Line::from("Written by ").then(latest).text(".");
     blocks.push(Block::Navigation(match Line::joined(versions.take(MOST_EARLIER_TEXTS), "; ") {
-        none if none.is_empty() => line,
-        earlier => line.text(" Earlier texts: ").then(earlier).text("."),
+        none if none.is_empty() => Line::from("Written by ").then(latest).text("."),
+        earlier => Line::from("Last changed by ")
+            .then(latest)
+            .text(". Earlier texts: ")
+            .then(earlier)
+            .text("."),
     }));
     blocks
 }

@@ -87,7 +87,7 @@ fn each_type_of_damage_meets_its_own_defence() {
 fn an_area_spell_grows_with_its_slot_and_is_halved_by_a_save() {
     let table = table("character set Mira slots-4=1");
     let told = play(&table, "cast Mira blast Ogre Hound Kel --dice 1,2,3,5,15,3,14").told;
-    has(&told, "Mira casts blast (on Ogre, Hound and Kel; level 3 slot).");
+    has(&told, "Mira casts Blast (on Ogre, Hound and Kel; level 3 slot).");
     assert_eq!(["Ogre", "Hound", "Kel"].map(|name| table.pool(name, "hp")), [60 - 11, 40, 44 - 5]);
     assert_eq!(try_out(&table, "cast Mira blast Ogre --slot 4 --dice 1,1,1,1,1,1").lost(), 5);
     table.refused("cast Mira blast Ogre --slot 2", "too low");
@@ -344,4 +344,13 @@ fn a_spells_damage_is_refused_without_its_type() {
     table.refused("character set Mira spell:spark=damage=1d8", "its damage needs a type");
     // The definition has the type.
     table.ok("character set Mira spell:spark=yes/damage=1d8");
+}
+
+#[test]
+fn lasting_harm_can_bring_a_figure_down() {
+    let table = table("fight start Pit Kel Wight\neffect add Wight Burning regain:hp=-12");
+    table.ok("round");
+    assert_eq!(table.pool("Wight", "hp"), 8);
+    table.ok("round");
+    assert_eq!((table.pool("Wight", "hp"), table.conditions("Wight")), (0, vec!["dead".into()]));
 }

@@ -112,7 +112,7 @@ fn imported_spells_are_cast() {
     );
     assert_eq!(after(&table, "cast Fen mire Ogre --dice 13").conditions("Ogre"), ["restrained"]);
     assert_eq!(after(&table, "cast Fen moss --slot 2 --dice 1,2").pool("Fen", "hp"), 9 + 3 + 3);
-    has(&table.ok("cast Fen heron"), "Herons eye (Attack bonus +1d6, AC +1; for 10 minutes");
+    has(&table.ok("cast Fen heron"), "Heron's Eye (Attack bonus +1d6, AC +1; for 10 minutes");
     has(&table.run("cast Fen reed").notices[0], "The reeds tell you");
     assert_eq!((table.pool("Fen", "slots-1"), table.remarks("Fen").len()), (2, 1));
     table.assert_confirmed();

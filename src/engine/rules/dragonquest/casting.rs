@@ -6,8 +6,8 @@ use super::{formula, magic, sheet, terms};
 use crate::engine::event::{Effect, Sum, Value};
 use crate::engine::rules::{Draft, effects};
 use crate::engine::state::{Figure, State};
-use crate::error::{Error, ErrorKind, Fix, Result, refuse};
-use crate::text::{Word, names};
+use crate::error::{Error, ErrorKind, Fix, Notice, Result, refuse};
+use crate::text::{Word, capitalised, names};
 
 /// The lists of a sheet that hold magic.
 pub const KINDS: [&str; 3] = ["spell", "ritual", "talent"];
@@ -97,6 +97,15 @@ impl<'a> Casting<'a> {
                 )?;
             }
             _ => {}
+        }
+        if spell.is_none() && !cast.stored && ft.is_none() && damage.is_none() && pulses.is_none() {
+            let bare = format!(
+                "{} is not defined, so its cost and its effect are left to the table.",
+                capitalised(&label)
+            );
+            draft
+                .notices
+                .push(Notice::from(bare).fix(define_it(&cast.spell)).concerning(caster.id));
         }
         let own = |key| spell.as_ref().and_then(|spell| spell.get(key)).cloned();
         let ft = match (ft, own("ft")) {

@@ -210,6 +210,19 @@ impl RuleSet for DragonQuest {
         healing::regain(draft, figure, pool, most, why)
     }
 
+    fn suffer(&self, draft: &mut Draft<'_>, figure: FigureId, pool: &str, harm: Sum) -> Result<()> {
+        if !self.layout().is_track(pool) {
+            return draft.drain(figure, pool, harm);
+        }
+        let hit = wounds::Hit {
+            to_en: pool == "en",
+            past_armour: true,
+            stuns: false,
+            ..wounds::Hit::new(harm)
+        };
+        wounds::strike(draft, figure, hit).map(drop)
+    }
+
     fn may_go_negative(&self, pool: &str) -> bool {
         pool == "en"
     }

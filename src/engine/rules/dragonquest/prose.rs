@@ -2,8 +2,9 @@
 
 use super::{chances, sheet, skills, spells, weapons};
 use crate::engine::rules::options::{RuleOption, Topic};
+use crate::engine::rules::wording;
 use crate::engine::state::State;
-use crate::text::{capitalised, comma_list};
+use crate::text::capitalised;
 
 pub const OPTIONS: &[RuleOption] = &[
     RuleOption {
@@ -194,9 +195,7 @@ pub fn topics(state: &State) -> Vec<Topic> {
     let book = if super::by_the_book(state) { BOOK } else { "" };
     topics.push(topic("More of the book", &["book"], &["{book}", book]));
     let in_words = |own: &crate::engine::event::Defined| {
-        let figures =
-            comma_list(own.entries.iter().map(|entry| format!("{} {}", entry.key, entry.value)));
-        (1, format!("{}: {figures}", capitalised(&sheet::label(&own.name))))
+        (1, format!("{}: {}", capitalised(&sheet::label(&own.name)), wording::definition(own)))
     };
     let own: [(_, Vec<_>); 3] = [
         ("Our own weapons", weapons::defined(state).map(in_words).collect()),

@@ -275,7 +275,7 @@ pub fn remarks(state: &State, figure: &Figure) -> Vec<String> {
         remarks.extend(
             figure
                 .marker_text(magic::PREPARED)
-                .map(|spell| format!("has prepared {}", rules::thing_label(state, spell))),
+                .map(|spell| format!("has prepared {}", rules::wording::thing_label(state, spell))),
         );
         remarks.extend(figure.marker(pulse::MUST_PASS).map(|_| "loses a pulse to shock".into()));
         remarks.extend(pulse::is_fumbling(figure).then(|| "fumbled (-10 IV)".into()));

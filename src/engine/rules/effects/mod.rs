@@ -12,15 +12,18 @@ pub use words::{as_pairs, as_typed, describe, remarks};
 
 use super::{Draft, sheet};
 use crate::engine::event::{
-    Effect, EffectEnded, EffectGained, FigureId, Lasts, PoolRated, PoolRemoved, TimePassed,
+    Effect, EffectEnded, EffectGained, FigureId, Lasts, PoolRated, PoolRemoved, Resolved, Sum,
+    TimePassed,
 };
 use crate::engine::state::Figure;
 use crate::error::{Fix, Result, refuse};
 use crate::limits;
 use crate::text::names;
 
-/// `regain:POOL` gives back that much at the end of each round.
+/// `regain:POOL` gives back that much at the end of each round, or with a minus takes it.
 pub const REGAIN: &str = "regain:";
+/// The deed of a figure who loses something to such an effect.
+pub const SUFFER: &str = "suffer";
 /// `actions=+1` is stored under this key, as `actions=2` is a whole number of them.
 pub const MORE_ACTIONS: &str = "more-actions";
 
@@ -137,7 +140,7 @@ fn has_at_most(draft: &Draft<'_>, rounds: i64) -> impl Fn(&Effect) -> bool + use
     }
 }
 
-/// Regeneration, and then the end of whatever is in its last round.
+/// Regeneration and lasting harm, and then the end of whatever is in its last round.
 pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
     let regenerates = |figure: &&Figure| {
         let mut changes = figure.effects.iter().flat_map(|effect| &effect.changes);
@@ -149,10 +152,22 @@ pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
         for effect in figure.effects.iter() {
             for change in &effect.changes {
                 let Some(pool) = change.key.strip_prefix(REGAIN) else { continue };
-                let is_wanted = draft.figure(id)?.now(pool) < figure.full(pool);
-                if is_wanted && figure.feels(effect, &change.key) {
-                    let amount = terms::amount(draft, &figure, &effect.name, &change.value, true)?;
-                    draft.rules.regain(draft, id, pool, amount.value.max(0), &effect.name)?;
+                let (now, harms) = (draft.figure(id)?, change.value.to_string().starts_with('-'));
+                let is_wanted = harms || now.now(pool) < figure.full(pool);
+                if !is_wanted || now.is("dead") || !figure.feels(effect, &change.key) {
+                    continue;
+                }
+                let amount = terms::amount(draft, &figure, &effect.name, &change.value, true)?;
+                if amount.value < 0 {
+                    draft.emit(Resolved::new(id, SUFFER).because(Some(&effect.name.to_string())));
+                    draft.rules.suffer(
+                        draft,
+                        id,
+                        pool,
+                        Sum::of("damage", "damage", -amount.value),
+                    )?;
+                } else {
+                    draft.rules.regain(draft, id, pool, amount.value, &effect.name)?;
                 }
             }
         }

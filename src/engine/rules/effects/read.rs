@@ -87,7 +87,7 @@ pub fn read_change(state: &State, figure: &Figure, key: &str, typed: &str) -> Re
 fn line(state: &State, figure: &Figure, typed: &str) -> Result<(Word, Changeable)> {
     let rules = rules::of(state);
     if let Some((_, pool)) = typed.split_once(':').filter(|(word, _)| names::same(word, "regain")) {
-        let pool = rules::find_pool(state, figure.id, pool)?;
+        let pool = rules::sheet::find_pool(state, figure.id, pool)?;
         return Ok((format!("{REGAIN}{pool}").into(), Changeable::ByDice));
     }
     let mut never_typed = rules.layout().rows().filter(|row| !row.input.is_typed());

@@ -7,7 +7,7 @@ use crate::engine::event::{Defined, Entry, Value};
 use crate::engine::rules::Draft;
 use crate::engine::rules::described::{Argument, Described, Fields, Takes, word};
 use crate::engine::rules::layout::TEXT;
-use crate::engine::rules::sheet::{self, Pair};
+use crate::engine::rules::sheet::Pair;
 use crate::engine::state::State;
 use crate::error::{Error, Fix, Result, refuse};
 use crate::limits;
@@ -31,8 +31,12 @@ pub fn all<'s>(state: &'s State, list: &'s List) -> impl Iterator<Item = &'s Def
     state.campaign.definitions.iter().filter(|defined| list.defined && defined.what == list.name)
 }
 
+pub fn find<'s>(state: &'s State, list: &'s List, thing: &str) -> Option<&'s Defined> {
+    all(state, list).find(|defined| names::is_title_of(&defined.name, thing))
+}
+
 pub fn entry<'s>(state: &'s State, list: &'s List, thing: &str, key: &str) -> Option<&'s Value> {
-    let defined = all(state, list).find(|defined| defined.name == thing)?;
+    let defined = find(state, list, thing)?;
     defined.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
 }
 
@@ -136,13 +140,14 @@ fn definition(list: &List, name: &str, pairs: &[Pair]) -> Result<Defined> {
     things::require_companions(list, |at| {
         entries.iter().any(|own| own.key == list.parts[at].name)
     })?;
-    Ok(Defined { what: list.name.clone(), name: sheet::own_name(name)?, entries })
+    Ok(Defined { what: list.name.clone(), name: text::tidy_name(name)?.into(), entries })
 }
 
 pub fn define(draft: &mut Draft<'_>, list: &List, name: &str, pairs: &[Pair]) -> Result<()> {
-    let defined =
+    let mut defined =
         definition(list, name, pairs).map_err(|error| error.within(text::excerpt(name, 40)))?;
-    let old = all(&draft.state, list).find(|old| old.name == defined.name);
+    let old = find(&draft.state, list, &defined.name);
+    old.iter().for_each(|old| defined.name = old.name.clone());
     if old.is_none() && all(&draft.state, list).count() >= limits::ENTRIES {
         refuse!(OverLimit, "that is over the limit of 1,000 defined {}s", spaced(&list.name); "leave some out");
     } else if old != Some(&defined) {

@@ -114,6 +114,24 @@ impl Reckoning<'_, '_> {
         self.follow(id, &pool.after_gain, (gain, before), &Given::new(), why)
     }
 
+    /// Takes from a pool with no blow behind it, and so with no type of damage.
+    pub fn harm(&mut self, id: FigureId, pool: &Pool, damage: Sum) -> Result<()> {
+        self.damage(id, pool, damage, &nothing_given(pool), "harm")
+    }
+
+    fn damage(
+        &mut self,
+        id: FigureId,
+        pool: &Pool,
+        damage: Sum,
+        given: &Given,
+        why: &str,
+    ) -> Result<()> {
+        let (whole, before) = (damage.total, self.state().figure(id)?.now(&pool.name));
+        self.lose(id, pool, damage, given, why)?;
+        self.follow(id, &pool.after_damage, (whole, before), given, why)
+    }
+
     fn change_pool(
         &mut self,
         id: FigureId,
@@ -125,17 +143,13 @@ impl Reckoning<'_, '_> {
     ) -> Result<()> {
         match verb {
             Verb::Lose => {
-                let mut known: Given =
-                    pool.given.iter().map(|name| (name.clone(), Known::default())).collect();
+                let mut known = nothing_given(pool);
                 let damage = self.sum("damage", amount)?.at_least("minimum", 0);
                 self.show()?;
                 for (name, formula) in given {
                     known.push((name.clone(), Known::number(self.amount(name, formula)?)));
                 }
-                let whole = damage.total;
-                let before = self.state().figure(id)?.now(&pool.name);
-                self.lose(id, pool, damage, &known, why)?;
-                self.follow(id, &pool.after_damage, (whole, before), &known, why)
+                self.damage(id, pool, damage, &known, why)
             }
             Verb::Gain => {
                 let amount = self.amount(&pool.name, amount)?;
@@ -241,6 +255,10 @@ impl Reckoning<'_, '_> {
         self.given.truncate(outer);
         Ok(())
     }
+}
+
+fn nothing_given(pool: &Pool) -> Given {
+    pool.given.iter().map(|name| (name.clone(), Known::default())).collect()
 }
 
 impl Verb {

@@ -5,7 +5,7 @@ use super::game::spaced;
 use super::reckon::Reckoning;
 use super::rule::{Gift, Taken};
 use crate::engine::event::{Effect, Entry, FigureId, Lasts, Tie};
-use crate::engine::rules::effects;
+use crate::engine::rules::{effects, wording};
 use crate::error::Result;
 use crate::limits;
 use crate::text::{Word, capitalised};
@@ -39,7 +39,9 @@ impl Reckoning<'_, '_> {
         let Some(attempt) = self.attempt else { return Ok(gift.name.clone()) };
         let choice = attempt.rule.takes.iter().position(Taken::is_choice);
         let chosen = choice.map(|at| attempt.chosen(at, self.state())).transpose()?.flatten();
-        Ok(capitalised(&gift.name.replace("{with}", &spaced(&chosen.unwrap_or_default()))))
+        let chosen = chosen.unwrap_or_default();
+        let title = wording::title(self.state(), &chosen).map_or(spaced(&chosen), String::from);
+        Ok(capitalised(&gift.name.replace("{with}", &title)))
     }
 
     fn first_word(&mut self, formula: Option<&Formula>) -> Result<Option<Word>> {

@@ -3,8 +3,7 @@
 use super::formula::{Formula, Node, Operator};
 use super::game::{self, Display, Game, Holds, spaced};
 use super::rule::{Kind, Source, Who};
-use super::things;
-use crate::engine::rules::layout::{Changeable, Group, Input, Layout, List, Row};
+use crate::engine::rules::layout::{BY_NAME, Changeable, Group, Input, Layout, List, Row};
 use crate::text::capitalised;
 
 pub fn layout(game: &Game) -> Layout {
@@ -106,7 +105,7 @@ fn list(game: &Game, own: &game::List, label: &str) -> List {
     list.common = own.common.iter().map(|thing| thing.name.clone()).collect();
     list.names = own.common.iter().chain(&own.catalogue).map(|thing| thing.name.clone()).collect();
     if own.has_catalogue() {
-        list.item = list.item.or(things::AS_KNOWN);
+        list.item = list.item.or(BY_NAME);
     } else if own.is_plain() {
         list.item = list.item.changeable(Changeable::ByDice);
     }

@@ -8,6 +8,7 @@ use super::{choices, conditions, definitions, rounds};
 use crate::engine::event::{FightJoined, FigureId, Noted, Resolved};
 use crate::engine::rules::described::{Fields, figure_in};
 use crate::engine::rules::layout::TEXT;
+use crate::engine::rules::wording;
 use crate::engine::rules::{Draft, effects, turns};
 use crate::engine::state::State;
 use crate::error::{Error, ErrorKind, Fix, Notice, Result, refuse};
@@ -145,7 +146,10 @@ impl Attempt<'_> {
             lists.filter_map(|list| definitions::entry(&draft.state, list, thing, TEXT));
         let own = figure.entry(&format!("{TEXT}:{thing}"));
         if let Some(words) = own.or_else(|| defined.next()) {
-            let words = format!("{}: {words}", text::capitalised(&spaced(thing)));
+            let words = format!(
+                "{}: {words}",
+                text::capitalised(&wording::thing_label(&draft.state, thing))
+            );
             draft.notices.push(Notice::from(words).concerning(self.actor));
         }
         Ok(())

@@ -200,6 +200,15 @@ impl RuleSet for FromFile {
         }
     }
 
+    fn suffer(&self, draft: &mut Draft<'_>, figure: FigureId, pool: &str, harm: Sum) -> Result<()> {
+        match self.game.pool(pool) {
+            Some(pool) => {
+                Reckoning::new(self.game, Ground::Playing(draft), figure).harm(figure, pool, harm)
+            }
+            None => draft.drain(figure, pool, harm),
+        }
+    }
+
     fn may_go_negative(&self, pool: &str) -> bool {
         self.game.pool(pool).is_some_and(|pool| pool.least < 0)
     }

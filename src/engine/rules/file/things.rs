@@ -5,15 +5,12 @@ use super::formula::{self, Formula};
 use super::game::{Holds, List, Thing, spaced};
 use super::scope::{KnownNames, Name};
 use crate::engine::event::Value;
-use crate::engine::rules::layout::ACTIONS;
+use crate::engine::rules::layout::{ACTIONS, BY_NAME};
 use crate::engine::rules::sheet::{self, Field, Kind};
 use crate::engine::state::{Figure, State};
 use crate::error::{Error, ErrorKind, Fix, Result, refuse};
-use crate::text::{self, Word, names};
+use crate::text::{self, Word, names, outside_brackets};
 use std::borrow::Cow;
-
-/// As a thing's first part: the rest are the catalogue's, unless they are given.
-pub const AS_KNOWN: &str = "yes";
 
 /// How a thing of this list is written on a sheet.
 pub fn spelling(list: &List, thing: &str) -> String {
@@ -21,19 +18,10 @@ pub fn spelling(list: &List, thing: &str) -> String {
     let needed: Vec<String> = needed.map(|part| part.name.to_uppercase()).collect();
     let parts = match needed.join("/") {
         _ if list.is_plain() => "N".into(),
-        parts if parts.is_empty() => AS_KNOWN.into(),
+        parts if parts.is_empty() => BY_NAME.into(),
         parts => parts,
     };
     format!("{}:{thing}={parts}", list.name)
-}
-
-fn outside_brackets(typed: &str, separator: char) -> Vec<&str> {
-    let mut depth = 0;
-    let between = |c: char| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        c == separator && depth == 0
-    };
-    typed.split(between).collect()
 }
 
 /// One line of a sheet, and what an effect adds to it.
@@ -162,19 +150,17 @@ pub fn stored(typed: &str) -> Value {
 }
 
 fn is_as_known(list: &List, typed: &str) -> bool {
-    list.has_catalogue()
-        && typed.split('/').next().is_some_and(|first| names::same(first, AS_KNOWN))
+    list.has_catalogue() && typed.split('/').next().is_some_and(|first| names::same(first, BY_NAME))
 }
 
 pub fn field(list: &'static List, typed: &str, foe: bool, state: &State) -> Result<Field> {
     let written = list.common.iter().chain(&list.catalogue).map(|thing| &thing.name);
     let all = written.chain(definitions::all(state, list).map(|defined| &defined.name));
-    let folded = names::fold(typed);
     let known = all
         .clone()
         .find(|name| *name == typed)
-        .or_else(|| all.clone().find(|name| names::fold(name) == folded));
-    let thing = known.map_or_else(|| sheet::own_name(typed), |name| Ok(name.clone()))?;
+        .or_else(|| all.clone().find(|name| names::is_title_of(name, typed)));
+    let thing = known.map_or_else(|| sheet::own_name(typed), |name| Ok(names::slug(name)))?;
     // A monster may come with spells that the table has yet to import.
     let is_unknown = known.is_none() && list.has_catalogue() && !(foe && list.defined);
     let unknown = is_unknown.then(|| {
@@ -221,9 +207,7 @@ pub fn part<'g>(
         return read(typed);
     } else if !is_as_known(list, &line) {
         return default();
-    } else if let Some(defined) =
-        definitions::all(state, list).find(|defined| defined.name == thing)
-    {
+    } else if let Some(defined) = definitions::find(state, list, thing) {
         let entry = defined.entries.iter().find(|entry| entry.key == list.parts[at].name);
         return entry.map_or_else(default, |entry| read(&entry.value.to_string()));
     }

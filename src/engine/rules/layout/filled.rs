@@ -2,7 +2,7 @@
 
 use super::{ACTIONS, Input, List, Row};
 use crate::engine::event::Value;
-use crate::engine::rules::{self, RuleSet, sheet, turns};
+use crate::engine::rules::{self, RuleSet, sheet, turns, wording};
 use crate::engine::state::{Figure, Pool, State};
 use crate::text::{Word, capitalised};
 use serde::Serialize;
@@ -79,7 +79,7 @@ impl Filler<'_> {
 
     /// A thing is shown even with no value, as it can still be rolled. Its details follow it.
     fn thing(&self, list: &List, name: &str) -> Vec<Filled> {
-        let label = capitalised(&rules::thing_label(self.state, name));
+        let label = capitalised(&wording::thing_label(self.state, name));
         let row = Row { key: list.key(name), label: label.as_str().into(), ..list.item.clone() };
         let details = list.details.iter().filter_map(|detail| {
             let key = format!("{}:{name}", detail.key).into();
@@ -130,13 +130,7 @@ impl Filler<'_> {
                 actions => actions.to_string(),
             },
             (None, Some(Value::Number(written))) => number(i64::from(*written) + bonus),
-            // A thing that is taken by name alone has no value of its own to show.
-            (None, Some(Value::Text(text)))
-                if text == "yes" && row.default.as_ref() == Some(text) =>
-            {
-                String::new()
-            }
-            (None, Some(Value::Text(text))) if bonus == 0 => text.to_string(),
+            (None, Some(Value::Text(text))) if bonus == 0 => wording::value(self.state, key, text),
             (None, Some(Value::Text(text))) => format!("{text} {bonus:+}"),
             (None, None) => match worked_out() {
                 Some(Value::Number(value)) => number(value.into()),

@@ -16,6 +16,9 @@ pub const ACTIONS: &str = "actions";
 pub const COUNTER: &str = "counter";
 pub const TEXT: &str = "text";
 
+/// As a thing's value, or its first part: the rest are as the rules know them, unless they are given.
+pub const BY_NAME: &str = "yes";
+
 #[derive(Debug, Serialize)]
 pub struct Layout {
     pub groups: Vec<Group>,
@@ -156,6 +159,11 @@ impl Row {
             glance: false,
             changeable,
         }
+    }
+
+    /// Whether a sheet may have this thing by its name alone, as in `weapon:club=yes`.
+    pub fn is_taken_by_name(&self) -> bool {
+        self.default.as_deref() == Some(BY_NAME) && !matches!(self.input, Input::Choice(_))
     }
 
     pub fn or(self, default: impl ToString) -> Self {

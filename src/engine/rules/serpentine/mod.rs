@@ -170,6 +170,13 @@ impl RuleSet for Serpentine {
         track.map_or(Ok(()), |track| wounds::improve(draft, figure, track))
     }
 
+    fn suffer(&self, draft: &mut Draft<'_>, figure: FigureId, pool: &str, harm: Sum) -> Result<()> {
+        match wounds::TRACKS.into_iter().find(|track| track.pool == pool) {
+            Some(track) => wounds::wound(draft, figure, track, harm, false),
+            None => draft.drain(figure, pool, harm),
+        }
+    }
+
     fn refill(&self, state: &State, figure: &Figure, pool: &str) -> Result<i64> {
         if sheet::kind(figure, pool) != Some(Kind::General) {
             refuse!(

@@ -21,8 +21,14 @@ pub const OPTIONS: &[RuleOption] = &[
     RuleOption {
         name: "book",
         values: &[
-            ("off", "Where the two differ, the table's rules sheet is followed."),
-            ("on", "Where the two differ, the book is followed, as it is reported."),
+            (
+                "off",
+                "House rules, unless one is changed: a tie fails, a spend adds to the damage, and a token refills an ability.",
+            ),
+            (
+                "on",
+                "The book as players report it, unless a rule is changed: a tie succeeds, a spend is the least damage, and a token gives a point.",
+            ),
         ],
     },
     RuleOption {
