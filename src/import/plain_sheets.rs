@@ -6,69 +6,75 @@ use crate::engine::state::State;
 use crate::limits;
 use crate::text::{excerpt, names};
 
+/// The most words in the label of a line or a thing.
+const LONGEST_LABEL: usize = 4;
+
 /// None for a text with `=` in it, which was meant as TOML.
 pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
     let (mut read, mut starts_a_block) = (Read::default(), true);
-    for (number, line) in (1..).zip(text.lines()).take_while(|_| !text.contains('=')) {
+    // A title is a name only once a figure follows it.
+    let mut title: Option<(usize, String)> = None;
+    for (number, line) in (1..).zip(Some(text).filter(|text| !text.contains('='))?.lines()) {
         let line = line.replace(['*', '_'], "");
         let line = line.trim_matches(|c: char| c.is_whitespace() || "#>•".contains(c));
         let is_first = std::mem::replace(&mut starts_a_block, line.is_empty());
-        let named = line.split_once(':').filter(|(label, _)| names::same(label, "name"));
-        let (pairs, unused) = figures(line, state, foe);
-        if named.is_some()
-            || is_first && pairs.is_empty() && !line.is_empty() && !line.contains(':')
-        {
-            let name = named.map_or(line, |(_, name)| name.trim()).into();
-            read.sheets.push(Sheet { name, ..Sheet::default() });
+        if line.is_empty() || is_a_heading(line, state) {
             continue;
         }
-        let mut unused = unused.join(", ");
-        match read.sheets.last_mut() {
-            Some(sheet) => {
-                for pair in pairs {
-                    match sheet.pairs.iter().any(|earlier| earlier.0 == pair.0) {
-                        true => unused += &format!(" a second {} {}", pair.0, pair.1),
-                        false => sheet.pairs.push(pair),
-                    }
+        let named = line.split_once(':').filter(|(label, _)| names::same(label, "name"));
+        let (pairs, mut unused) = figures(line, state, foe);
+        if named.is_some() || is_first && pairs.is_empty() && !line.contains(':') {
+            let name = named.map_or(line, |(_, name)| name.trim());
+            read.unused.extend(title.replace((number, name.into())));
+            continue;
+        }
+        let new = title.take_if(|_| !pairs.is_empty());
+        read.sheets.extend(new.map(|(_, name)| Sheet { name, ..Sheet::default() }));
+        for (key, value) in pairs {
+            match read.sheets.last_mut() {
+                Some(sheet) if sheet.pairs.iter().all(|earlier| earlier.0 != key) => {
+                    sheet.pairs.push((key, value));
                 }
+                Some(_) => unused.push(format!("a second {key} {value}")),
+                None => unused = vec![line.into()],
             }
-            None => unused = line.into(),
         }
-        if !unused.is_empty() && read.unused.len() < limits::ENTRIES {
-            read.unused.push((number, excerpt(unused.trim(), 70)));
-        }
+        read.unused.extend((!unused.is_empty()).then(|| (number, unused.join(", "))));
     }
-    // A heading, or a remark between two blocks, is nobody.
-    let (sheets, others) = read.sheets.into_iter().partition(|own| !own.pairs.is_empty());
-    let others: Vec<Sheet> = others;
-    let place = |name: &str| (1..).zip(text.lines()).find(|line| line.1.contains(name));
-    let others = others.iter().take(20).filter_map(|own| place(&own.name));
-    read.unused.extend(others.map(|(number, line)| (number, excerpt(line, 70))));
+    read.unused.extend(title);
     read.unused.sort();
-    Some(Read { sheets, ..read }).filter(|read| !read.sheets.is_empty())
+    read.unused.truncate(limits::ENTRIES);
+    read.unused.iter_mut().for_each(|(_, words)| *words = excerpt(words, 70));
+    Some(read).filter(|read| !read.sheets.is_empty())
+}
+
+/// Such as "Skills" or "Weapons:".
+fn is_a_heading(words: &str, state: &State) -> bool {
+    let layout = rules::of(state).layout();
+    let groups = layout.groups.iter().map(|group| &group.label);
+    let mut labels = groups.chain(layout.lists().map(|list| &list.item.label));
+    let words = words.trim_end_matches(':');
+    labels.any(|label| names::same(label.trim_end_matches('s'), words.trim_end_matches(['s', 'S'])))
 }
 
 /// The sheet's lines that a line of text gives, and the rest of it.
 fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
     let (mut pairs, mut unused) = (Vec::new(), Vec::new());
-    for item in line.split([',', ';', '|']) {
+    // A comma with no space after it may be part of a number.
+    for item in line.split([';', '|']).flat_map(|part| part.split(", ")) {
         let mut label: Vec<&str> = Vec::new();
-        let words = item.split([' ', '\t', ':', '\u{a0}']).filter(|word| !word.is_empty());
-        for word in words.map(|word| word.trim_end_matches('.')) {
-            // "Weapons: Dagger 3" is read by its last words.
-            let tails = (label.len().saturating_sub(3)..label.len())
-                .map(|from| (from, label[from..].join(" ")));
-            let mut found =
-                tails.filter_map(|(from, label)| Some((from, pair(&label, word, state, foe)?)));
-            match found.next() {
-                Some((from, pair)) if from == 0 || item.contains(':') => pairs.push(pair),
-                _ if word.starts_with(|c: char| c.is_ascii_digit()) && !label.is_empty() => {
-                    unused.push(format!("{} {word}", label.join(" ")));
-                }
-                _ => {
-                    label.push(word);
-                    continue;
-                }
+        let words = item.split_whitespace().flat_map(|word| word.split_inclusive(':'));
+        for typed in words.filter(|word| *word != ":" && !word.eq_ignore_ascii_case("rank")) {
+            let word = typed.trim_end_matches(['.', ',', ':']);
+            let is_short = (1..=LONGEST_LABEL).contains(&label.len());
+            if let Some(pair) = is_short.then(|| pair(&label.join(" "), word, state, foe)).flatten()
+            {
+                pairs.push(pair);
+            } else if word.ends_with(|c: char| c.is_ascii_digit() || ")%".contains(c)) {
+                unused.push([&label[..], &[word]].concat().join(" "));
+            } else if !(label.is_empty() && typed.ends_with(':') && is_a_heading(word, state)) {
+                label.push(word);
+                continue;
             }
             label.clear();
         }

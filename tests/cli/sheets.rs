@@ -203,10 +203,12 @@ fn a_character_travels_with_all_that_they_have() {
 fn a_stat_block_of_plain_figures_is_read_in_a_game_with_no_shape_of_its_own() {
     let table = Table::new("dragonquest", "");
     let blocks = "The hill\n\n**Ogre**\r\nPS: 25  MD: 12\tAG 10 | EN: 30; FT 35 (tired)\n\
-        Armour: leather\nWeapons: War Club 2, Spoon 9\nPS 3\n\nName: Hill Imp\nen 4, ft 6.";
+        Armour: leather\n\nWeapons\nWeapons: War Club rank 2, Spoon 9\nPS 3 WP: 1,5\n\nName: Hill Imp\nen 4, ft 6.";
     table.write("foes.txt", blocks);
     let said = table.run("foe import foes.txt");
-    for unused in ["1 not used: The hill", "4 not used: (tired)", "Spoon 9", "a second ps 3"] {
+    for unused in
+        ["1 not used: The hill", "4 not used: (tired)", "Spoon 9", "WP 1,5, a second ps 3"]
+    {
         has(&said.err, unused);
     }
     let sheet = |name: &str| {
