@@ -93,10 +93,14 @@ pub fn choices(argument: &Argument, given: &Invocation, state: &State, role: Rol
                 label: row.label.to_string(),
                 ..Choice::plain(row.key.as_str())
             });
-            let regained = rules.layout().tracks.iter().map(|pool| Choice {
-                label: format!("{} gained or lost each {}", rules.label(pool), rules.round()),
-                ..Choice::plain(format!("regain:{pool}"))
-            });
+            let each_round = |pool| {
+                [("lose", "lost"), ("regain", "regained")].map(|(key, words)| Choice {
+                    label: format!("{} {words} each {}", rules.label(pool), rules.round()),
+                    ..Choice::plain(format!("{key}:{pool}"))
+                })
+            };
+            let regained =
+                rules.layout().tracks.iter().map(|pool| pool.as_str()).flat_map(each_round);
             rows.chain(regained).collect()
         }
         (Takes::OneOf(all) | Takes::Read(_, all), _) => all.iter().map(|key| keyed(key)).collect(),

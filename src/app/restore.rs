@@ -139,7 +139,7 @@ impl Restoring {
         let names = and_list(state.players.iter().take(20).map(|player| player.name.as_str()));
         lines.extend((!names.is_empty()).then(|| format!("Played by {names}.")));
         let day = past.log.row(self.tip.seq)?.and_then(|row| day_of(&row.at));
-        lines.extend(day.map(|day| format!("It has nothing that was added after {}.", long(day))));
+        lines.extend(day.map(|day| format!("Its last entry was made on {}.", long(day))));
         lines.extend(Some(self.told("you have")).filter(|told| !told.is_empty()));
         if !self.has_a_seed()? {
             lines.push("It is a players' copy, so it lacks your secrets and preparation.".into());

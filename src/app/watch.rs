@@ -16,7 +16,7 @@ pub struct Rescue {
     pub warning: Error,
     pub saved: PathBuf,
     /// Play has gone on in the other file, so only the saved one has what that lacks.
-    has_diverged: bool,
+    pub has_diverged: bool,
 }
 
 pub struct Watch {

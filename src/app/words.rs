@@ -12,6 +12,8 @@ pub enum Tone {
     Strong,
     Faint,
     Struck,
+    /// Plain in a terminal. A screen folds it away.
+    Detail,
     /// A row of a table or a chart, whose spaces line it up with the others.
     Columns,
     /// Data for another program, which is neither wrapped nor changed.

@@ -30,7 +30,7 @@ fn style(tone: Tone) -> Style {
         Tone::Strong => Style::new().bold(),
         Tone::Faint => Style::new().dimmed(),
         Tone::Struck => Style::new().dimmed().strikethrough(),
-        Tone::Plain | Tone::Columns | Tone::Raw => Style::new(),
+        Tone::Plain | Tone::Detail | Tone::Columns | Tone::Raw => Style::new(),
     }
 }
 

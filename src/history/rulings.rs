@@ -122,11 +122,19 @@ impl Rulings {
 
     /// An entry's events that count. Those of a blow that was answered are in its answer instead.
     pub fn counted<'e>(&self, entry: &'e Entry) -> &'e [Event] {
-        let events = &entry.step.action.events;
-        match (self.answers.contains_key(&entry.first), Answered::among(events)) {
-            (false, _) => events,
-            (true, Some((_, replay))) => &events[..events.len() - replay.len()],
-            (true, None) => &[],
+        self.counted_of(entry.first, &entry.step.action.events)
+    }
+
+    /// As `counted`, for any version of the action with this first number.
+    pub fn counted_of<'e>(&self, first: u64, events: &'e [Event]) -> &'e [Event] {
+        let is_answered = self.answers.contains_key(&first);
+        match Answered::among(events) {
+            // An answer that a ruling has skipped gives the blow back to the action that it answered.
+            Some((answer, replay)) if is_answered || !self.answers.contains_key(&answer.action) => {
+                &events[..events.len() - replay.len()]
+            }
+            None if is_answered => &[],
+            _ => events,
         }
     }
 

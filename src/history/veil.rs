@@ -8,6 +8,7 @@ use crate::engine::event::{self as e, Effect, Event, FigureId, Initiative, Playe
 use crate::engine::rules;
 use crate::engine::state::{Figure, History, State};
 use crate::error::{Error, ErrorKind, Result};
+use crate::text::Word;
 use std::collections::BTreeMap;
 
 /// Something from which all that players may not see has been taken. Only this module makes one.
@@ -92,9 +93,9 @@ pub fn action(whole: &Step, viewer: Option<PlayerId>) -> (ForPlayers<Step>, Vec<
     (ForPlayers(step), seqs)
 }
 
-/// For each foe, the harm of the blows that players have seen it take, less any that is mended.
-pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<FigureId, i64>> {
-    let (mut taken, tracks) = (BTreeMap::new(), &rules::of(state).layout().tracks);
+/// For each foe and pool, the harm of the blows that players have seen it take, less any that is mended.
+pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<(FigureId, Word), i64>> {
+    let mut taken = BTreeMap::new();
     if state.foes().next().is_none() {
         return Ok(taken);
     }
@@ -114,16 +115,15 @@ pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<FigureId,
         if let Event::Damaged(blow) = event
             && !answered.contains_key(&past.first_number(row.action)?)
         {
-            *taken.entry(blow.figure).or_default() += blow.lost;
+            *taken.entry((blow.figure, blow.pool)).or_default() += blow.lost;
         }
     }
-    let missing = |foe: &Figure| {
-        let hurt = foe.pools.iter().filter(|pool| tracks.is_empty() || tracks.contains(&pool.name));
-        hurt.map(|pool| i64::from(pool.full) - i64::from(pool.now)).sum::<i64>()
-    };
-    let seen =
-        state.foes().filter_map(|foe| Some((foe.id, missing(foe).min(*taken.get(&foe.id)?))));
-    Ok(seen.filter(|(_, harm)| *harm > 0).collect())
+    taken.retain(|(id, pool), harm| {
+        let foe = state.get(*id).filter(|figure| figure.foe);
+        *harm = foe.map_or(0, |foe| foe.full(pool) - foe.now(pool)).min(*harm);
+        *harm > 0
+    });
+    Ok(taken)
 }
 
 /// The foe whose sheet decided a refusal, if one did.

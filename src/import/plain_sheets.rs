@@ -45,6 +45,8 @@ pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
     read.unused.sort();
     read.unused.truncate(limits::ENTRIES);
     read.unused.iter_mut().for_each(|(_, words)| *words = excerpt(words, 70));
+    let advice = "A line is used if it has a name from the game's sheet, or of a weapon that it knows, and then a number. Add the rest by editing the sheet.";
+    read.report = (!read.unused.is_empty()).then(|| advice.into());
     Some(read).filter(|read| !read.sheets.is_empty())
 }
 
@@ -64,7 +66,9 @@ fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
     for item in line.split([';', '|']).flat_map(|part| part.split(", ")) {
         let mut label: Vec<&str> = Vec::new();
         let words = item.split_whitespace().flat_map(|word| word.split_inclusive(':'));
-        for typed in words.filter(|word| *word != ":" && !word.eq_ignore_ascii_case("rank")) {
+        let is_padding =
+            |word: &&str| [":", "rank", "natural"].iter().any(|own| own.eq_ignore_ascii_case(word));
+        for typed in words.filter(|word| !is_padding(word)) {
             let word = typed.trim_end_matches(['.', ',', ':']);
             let is_short = (1..=LONGEST_LABEL).contains(&label.len());
             if let Some(pair) = is_short.then(|| pair(&label.join(" "), word, state, foe)).flatten()
@@ -78,7 +82,12 @@ fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
             }
             label.clear();
         }
-        unused.extend((!label.is_empty()).then(|| label.join(" ")));
+        // A weapon or a skill that is only named is had at rank 0.
+        let named = label.join(" ");
+        match pair(&named, "0", state, foe).filter(|(key, _)| key.contains(':')) {
+            Some(pair) => pairs.push(pair),
+            None => unused.extend((!named.is_empty()).then_some(named)),
+        }
     }
     (pairs, unused)
 }

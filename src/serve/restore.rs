@@ -123,7 +123,10 @@ pub async fn restore(visit: Visit, query: Query, body: Body) -> Answer {
     if query.text("preview").is_some() {
         let preview = visit.read_slowly(move |_, _| {
             let (log, original, _) = prepare()?;
-            Ok(Preview { lines: log.preview()?, warning: original.map(|own| warning(&own, &log)) })
+            Ok(Preview {
+                lines: log.preview()?,
+                warning: original.filter(|own| own.path.exists()).map(|own| warning(&own, &log)),
+            })
         });
         return Ok(dialog("Restore this?", &preview.await?)?);
     }

@@ -5,7 +5,7 @@ use super::visit::Visit;
 use crate::app::describe::Invocation;
 use crate::app::screens::offer::Advice;
 use crate::app::screens::{Offer, Viewer};
-use crate::app::words::{Block, Words};
+use crate::app::words::{Block, Tone, Words};
 use crate::app::{Outcome, Work};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::capitalised;
@@ -27,6 +27,7 @@ const USE_THE_BOOKMARK: &str = include_str!("../../templates/table/bookmarked.js
 struct ResultView<'a> {
     refusal: Option<Advice>,
     blocks: Vec<(Block<'a>, Vec<Offer>)>,
+    details: Vec<Block<'a>>,
     left_out: usize,
     notices: Vec<Advice>,
 }
@@ -37,8 +38,14 @@ impl<'a> ResultView<'a> {
             let offers = viewer.fixes(block.fixes, request);
             (block, offers)
         };
-        let blocks: Vec<_> = words.blocks().take(MOST_BLOCKS).map(with_offers).collect();
-        Self { left_out: words.blocks().count() - blocks.len(), blocks, ..Self::default() }
+        let (details, blocks): (Vec<_>, Vec<_>) =
+            words.blocks().take(MOST_BLOCKS).partition(|block| block.tone == Tone::Detail);
+        Self {
+            blocks: blocks.into_iter().map(with_offers).collect(),
+            details,
+            left_out: words.blocks().count().saturating_sub(MOST_BLOCKS),
+            ..Self::default()
+        }
     }
 
     fn class(block: &Block<'_>) -> &'static str {
@@ -58,9 +65,9 @@ pub fn for_a_page(visit: &Visit, request: &Invocation, outcome: &Outcome) -> Res
     let is_done = !is_a_preview
         && (outcome.logged
             || described.is_some_and(|own| own.work == Work::Writes) && !request.is_typed);
-    // The story tells what was logged. A notice says more than the words, except of what came from a file.
-    let reads_a_file = described.is_some_and(|own| own.reads_a_file());
-    let is_told = outcome.logged || !outcome.notices.0.is_empty() && !reads_a_file;
+    // The story tells what was logged. A notice says more than the words, unless they count what an import brought.
+    let is_an_import = request.command.ends_with("import");
+    let is_told = outcome.logged || !outcome.notices.0.is_empty() && !is_an_import;
     let none = Words::default();
     let words = if is_done && is_told { &none } else { &outcome.words };
     let mut view = ResultView::of(words, &viewer, Some(request));

@@ -113,7 +113,7 @@ night start 2015-03-03\nfoe add Imp hp=40\nfight start Brawl",
     // Both fail their saves against 12 damage.
     let blast = table.act("cast Fen blast Tor Imp --dice 12,1,1");
     let phone = crate::support::served::Served::start(&table).seat("Ana").get("/").text();
-    has(&phone, ">took 12<");
+    has(&phone, ">took 12 HP<");
     table.ok("death-save Tor --dice 10");
     table.refused("death-save Tor --dice 10", "Tor has already acted this round");
     table.script(

@@ -335,6 +335,8 @@ fn a_log_that_is_removed_in_mid_night_comes_back_with_that_night() {
         let hers = served.seat_in("North", "Ana").post("/page/form", json!({ "command": "roll" }));
         assert!(hers.status == 500 && !hers.text().contains("north.rollbook"), "{}", hers.text());
         has(&served.owner().get("/").text(), "moved or removed");
+        let preview = restore(&served.owner(), "preview&damaged=north", b"").text();
+        assert!(preview.contains("2 nights") && !preview.contains("another name"), "{preview}");
         if is_restarted {
             drop(served);
             served = serve(&home);

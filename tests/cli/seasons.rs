@@ -127,7 +127,7 @@ fight start Brawl\ndamage Rat 1 --why trap\nattack Isaura Ogre --dice 6,4";
     has(&words(&ana.get("/").text()), "You pick who goes next");
     let his = words(&ben.get("/").text());
     has(&his, "Isaura picks who goes next");
-    has(&his, "took 4 (Health + Morale)");
+    has(&his, "took 4 Health");
     let guard = words(&ana.form(json!({ "command": "guard" })));
     has(&guard, "Vigilance 2/2");
     lacks(&guard, "Charm");
@@ -244,4 +244,55 @@ fn a_spell_that_is_not_defined_says_what_it_leaves_to_the_table() {
         "Glow is not defined, so its cost and its effect",
     );
     lacks(&table.run("cast Ilvo glow --ft 1").err, "not defined");
+}
+
+#[test]
+fn a_fifth_edition_spell_needs_its_target_and_a_conjured_weapon_shows_on_its_caster() {
+    let script = "spell define Bolt level=1 attack=yes damage=4d6 type=radiant
+spell define Blade level=2 attack=yes damage=1d8 type=force rounds=10
+character add Sela class=cleric level=3 spell:bolt=yes spell:blade=yes\nfoe add Ogre hp=59";
+    let (table, served) = served("5e", script);
+    table.refused("cast Sela bolt", "no target is chosen");
+    has(&table.ok("cast Sela blade"), "Sela is under Blade (for 10 rounds)");
+    table.ok("cast Sela blade Ogre --again");
+    assert_eq!([table.pool("Sela", "slots-1"), table.pool("Sela", "slots-2")], [4, 1]);
+    let gm = served.seat("GM");
+    assert_eq!(offer(&gm.get("/").text(), "Rest")["command"], "rest");
+    let talk = gm.get("/wiki/talk.html").text();
+    let (in_words, formulas) = talk.split_once("<details class=\"fold\">").unwrap();
+    has(in_words, "Death save: Roll to hold on, while dying. 10 or more succeeds.");
+    has(formulas, "Let close be");
+    lacks(in_words, "if(");
+}
+
+#[test]
+fn a_blow_that_was_guarded_and_then_overturned_is_one_wound() {
+    let table = Table::new(
+        "serpentine",
+        "character add Orla health=10 vigilance=2\nfoe add Thug warfare=3\nnight start\nfight start Quay
+pass Orla\nattack Thug Orla --spend 1 --dice 6,2\nguard Orla vigilance --after",
+    );
+    table.ok("ruling 7 overturned cocked --instead \"--dice 1\"");
+    let page = table.ok("wiki --page Orla");
+    assert_eq!(page.matches("3 Health").count(), 1, "{page}");
+}
+
+#[test]
+fn a_double_effect_that_goes_to_nothing_says_so() {
+    let table = Table::new("dragonquest", "character add Ilvo");
+    let cast = |more: &str| table.run(&format!("cast Ilvo glow --chance 60 --dice 8 {more}")).err;
+    has(&cast(""), "The double effect has changed nothing");
+    lacks(&cast("--effect range"), "changed nothing");
+}
+
+#[test]
+fn a_secret_page_starts_with_no_title_and_the_audits_terms_are_folded_away() {
+    let (_table, served) = served("serpentine", "roll d6");
+    let gm = served.seat("GM");
+    lacks(&gm.form(offer(&gm.get("/prepare").text(), "Write a secret page")), "value=\"front\"");
+    let answer = gm.post("/page/command", json!({ "command": "audit", "fields": {} })).json();
+    let (shown, folded) = answer["html"].as_str().unwrap().split_once("<details>").unwrap();
+    has(shown, "found nothing wrong");
+    lacks(shown, "chain");
+    has(folded, "chain");
 }

@@ -203,7 +203,7 @@ fn a_character_travels_with_all_that_they_have() {
 fn a_stat_block_of_plain_figures_is_read_in_a_game_with_no_shape_of_its_own() {
     let table = Table::new("dragonquest", "");
     let blocks = "The hill\n\n**Ogre**\r\nPS: 25  MD: 12\tAG 10 | EN: 30; FT 35 (tired)\n\
-        Armour: leather\n\nWeapons\nWeapons: War Club rank 2, Spoon 9\nPS 3 WP: 1,5\n\nName: Hill Imp\nen 4, ft 6.";
+        Armour: leather\n\nWeapons\nWeapons: War Club rank 2, Spoon 9\nPS 3 WP: 1,5\n\nName: Hill Imp\nen 4, ft 6.\nNatural Armor: 1\nWeapons: Short sword";
     table.write("foes.txt", blocks);
     let said = table.run("foe import foes.txt");
     for unused in
@@ -217,6 +217,8 @@ fn a_stat_block_of_plain_figures_is_read_in_a_game_with_no_shape_of_its_own() {
     let ogre = sheet("Ogre");
     let read = ["ps", "md", "ag", "weapon:war-club"].map(|key| ogre[key].as_i64());
     assert_eq!((read, ogre["armour"].as_str()), ([25, 12, 10, 2].map(Some), Some("leather")));
+    let imp = sheet("Hill Imp");
+    assert_eq!(["armour", "weapon:shortsword"].map(|key| imp[key].as_i64()), [Some(1), Some(0)]);
     let pools = [("Ogre", "en"), ("Ogre", "ft"), ("Hill Imp", "en"), ("Hill Imp", "ft")];
     assert_eq!(pools.map(|(name, pool)| table.pool(name, pool)), [30, 35, 4, 6]);
     table.write("prose.txt", "Ogre\nHe is very large.");

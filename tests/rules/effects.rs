@@ -113,7 +113,7 @@ fn an_effect_on_a_pool_moves_its_rating() {
 fn poison_harms_each_round_past_armor_and_wounds_as_a_blow_does() {
     let table = duel(
         "damage Ada 6 --why fall\nfight start Quay\n\
-         effect add Ada Poison regain:health=-3 regain:warfare=-5 --lasts 2\npass Ada\npass Ogre",
+         effect add Ada Poison lose:health=3 regain:warfare=-5 --lasts \"2 rounds\"\npass Ada\npass Ogre",
     );
     has(&table.ok("pass Ada"), "Ada is harmed (Poison). Ada loses 3 Health.");
     assert_eq!((table.pool("Ada", "health"), table.pool("Ada", "warfare")), (1, 3));

@@ -1,5 +1,6 @@
 use crate::app::Plan;
 use crate::app::describe::command;
+use crate::app::words::Tone;
 use crate::app::{Call, Role};
 use crate::app::{View, words::Words};
 use crate::audit::{AuditOptions, Check, Report, audit, audit_since};
@@ -115,10 +116,9 @@ fn run(call: &mut Call<'_>, receipts: &[store::Receipt], since: Option<&str>) ->
 fn print(out: &mut Words, report: &Report) {
     out.heading(&report.verdict());
     out.blank();
-    report
-        .checks()
-        .iter()
-        .for_each(|(check, outcome)| out.field(&format!("  {}", check.name()), 11, outcome));
+    report.checks().iter().for_each(|(check, outcome)| {
+        out.toned(&format!("  {}", check.name()), 11, outcome, Tone::Detail)
+    });
     for finding in report.findings.iter().take(MOST_SHOWN) {
         out.blank();
         out.line(&format!(
@@ -143,9 +143,9 @@ fn print(out: &mut Words, report: &Report) {
     let notices = report.notices.listed();
     if !notices.is_empty() {
         out.blank();
-        out.heading("Not wrong in itself, but worth asking about:");
+        out.toned("", 0, "Not wrong in itself, but worth asking about:", Tone::Detail);
         notices.iter().for_each(|(heading, actions)| {
-            out.field(&format!("  {heading}"), 35, &Report::latest(actions, 6))
+            out.toned(&format!("  {heading}"), 35, &Report::latest(actions, 6), Tone::Detail)
         });
     }
 }

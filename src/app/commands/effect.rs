@@ -1,16 +1,16 @@
 use crate::app::Plan;
 use crate::app::describe::{FigureRef, Invocation, command};
 use crate::engine::decide::{Command, NewEffect};
-use crate::engine::rules::sheet::split_pairs;
+use crate::engine::rules::{self, sheet::split_pairs};
 use crate::engine::state::State;
 use crate::error::{Result, refuse};
-use crate::text::{Word, clean_name, names};
+use crate::text::{Word, clean_name, count, names};
 
 command! {
     /// Give a figure a named change that ends by itself
     ///
     /// Each effect is its own term in the working. One of the same name is replaced, and never
-    /// added to. Besides a line of the sheet, a change may be actions=2, regain:POOL=N for so
+    /// added to. Besides a line of the sheet, a change may be actions=2, regain:POOL=N or lose:POOL=N for so
     /// much each round, or condition=NAME.
     Add("effect add", "Add an effect", "effect add Claris Shield health-threshold=+3 --lasts fight")
         .family("Change a sheet for a while: a spell, a potion, a curse").overridable() {
@@ -19,7 +19,7 @@ command! {
         effect: String = word("EFFECT", Text),
         /// What it adds to each line, such as +2, -1 or +1d4
         changes: Vec<String> = word("KEY=CHANGE", Changes).many().label("Changes"),
-        /// Rounds, a time such as 30m or 8h, or turn, once, fight, scene or rest. If not given, until it is ended
+        /// A number of rounds or pulses, a time such as 30m or 8h, or turn, once, fight, scene or rest. If not given, until it is ended
         lasts: Option<String> = flag("-l --lasts HOW_LONG", Suggested(durations)).first(),
         /// It ends when they lose this condition
         tied_to: Option<String> = flag("--while CONDITION", Suggested(conditions)),
@@ -32,8 +32,10 @@ command! {
     }
 }
 
-fn durations(_: &State, _: &Invocation) -> Vec<String> {
-    ["1", "10", "10m", "1h", "turn", "once", "fight", "scene", "rest"].map(String::from).into()
+fn durations(state: &State, _: &Invocation) -> Vec<String> {
+    let round = if rules::of(state).round() == "pulse" { "pulse" } else { "round" };
+    let others = ["10 minutes", "1 hour", "turn", "once", "fight", "scene", "rest"];
+    [count(1, round), count(10, round)].into_iter().chain(others.map(String::from)).collect()
 }
 
 fn conditions(state: &State, given: &Invocation) -> Vec<String> {

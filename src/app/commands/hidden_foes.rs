@@ -18,7 +18,7 @@ command! {
 
     /// Keep a recurring foe's figures off the players' screens and the pages, in every night
     ///
-    /// An ended night's export still holds them, since the audit needs them.
+    /// A player who downloads the record of an ended night can still dig them out, since checking the dice needs them.
     Hide("foe hide", "Keep its figures hidden", "foe hide Vex") {
         /// A foe who is at the table, has been, or is in the bestiary
         name: String = word("NAME", Prepared).label("Who"),
@@ -105,7 +105,7 @@ impl View for Kept {
     fn words(&self, out: &mut Words) {
         let name = &self.name;
         out.line(&match self.hidden {
-            true => format!("The figures of {name} stay off the players' screens and the pages until further notice. An ended night's export still holds them, since the audit needs them."),
+            true => format!("The figures of {name} stay off the players' screens and the pages until further notice. A player who downloads the record of an ended night can still dig them out, since checking the dice needs them."),
             false => format!("The figures of {name} now show as any foe's do, once its fight and its night are over."),
         });
     }

@@ -10,6 +10,7 @@ use crate::engine::state::{Figure, Pool};
 use crate::error::Result;
 use crate::history::story::{Cast, condition_words};
 use crate::locks::locked;
+use crate::text::and_list;
 use crate::text::{capitalised, comma_list};
 use std::sync::Arc;
 
@@ -151,16 +152,10 @@ impl<'a> Viewer<'a> {
             .iter()
             .flat_map(|group| &group.lines)
             .filter(|line| line.row.glance && line.pool.is_none() && !figure.is("dead"));
-        let in_all = |taken: &i64| {
-            // A tally, such as of failed death saves, is nothing that a blow takes away.
-            let layout = cast.rules.layout();
-            let tracks = layout.rows().filter(|row| layout.is_track(&row.key));
-            let tracks = tracks.filter(|row| row.input != Input::Tally);
-            match &tracks.map(|row| cast.rules.label(&row.key)).collect::<Vec<_>>()[..] {
-                [] | [_] => taken.to_string(),
-                labels => format!("{taken} ({})", labels.join(" + ")),
-            }
-        };
+        let taken =
+            self.snapshot.shared.damage_taken.iter().filter(|((id, _), _)| *id == figure.id);
+        let taken =
+            and_list(taken.map(|((_, pool), lost)| format!("{lost} {}", cast.rules.label(pool))));
         let portrait = self.snapshot.shared.pictures.portrait(figure);
         let lent = if figure.lent_to.is_some() { ", tonight" } else { "" };
         FigureCard {
@@ -182,13 +177,7 @@ impl<'a> Viewer<'a> {
                 .collect(),
             conditions: figure.conditions.iter().map(|name| condition_words(name)).collect(),
             effects: figure.effects.iter().map(|effect| effect.name.to_string()).collect(),
-            damage_taken: self
-                .snapshot
-                .shared
-                .damage_taken
-                .get(&figure.id)
-                .filter(|_| self.is_hidden(figure))
-                .map(in_all),
+            damage_taken: Some(taken).filter(|taken| !taken.is_empty() && self.is_hidden(figure)),
             is_away: self.is_away(figure),
             is_foe: figure.foe,
             is_next: false,
@@ -299,7 +288,7 @@ impl<'a> Viewer<'a> {
             purse: if figure.foe { Vec::new() } else { self.purse() },
             tools: [
                 tool("character set").filter(|_| self.may_edit(figure)),
-                tool("condition"),
+                tool("condition").map(|own| own.with("change", "add")),
                 tool("effect add"),
                 picture.filter(|_| self.role().plays(figure)),
             ]

@@ -174,6 +174,7 @@ impl Maker<'_> {
             (Takes::Signer, [own, ..]) if argument.first => Some(own.value.clone()),
             (Takes::Actor, [only]) => Some(only.value.clone()),
             (Takes::Foe, [only]) if !self.state.get(only.figure?)?.foe => None,
+            (Takes::Page, _) => None,
             (_, [only]) if argument.required => Some(only.value.clone()),
             _ => None,
         }

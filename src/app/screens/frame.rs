@@ -25,8 +25,8 @@ pub struct Frame {
     /// The form for the story of the latest night.
     pub write_up: Option<Offer>,
     pub open_disputes: Vec<u64>,
-    /// Each warning about a replaced log, with the file that it was saved to.
-    pub rescues: Vec<(Advice, String)>,
+    /// Each warning about a replaced log, the file that it was saved to, and whether play goes on in another.
+    pub rescues: Vec<(Advice, String, bool)>,
     pub trouble: Option<Advice>,
     pub check: PhoneCheck,
     /// It is one of several campaigns, and this person may see the list.
@@ -67,7 +67,13 @@ impl Viewer<'_> {
             }),
             open_disputes: self.open_disputes().collect(),
             rescues: rescues
-                .map(|rescue| (Advice::plain(&rescue.warning), rescue.saved.display().to_string()))
+                .map(|rescue| {
+                    (
+                        Advice::plain(&rescue.warning),
+                        rescue.saved.display().to_string(),
+                        rescue.has_diverged,
+                    )
+                })
                 .collect(),
             trouble,
             has_a_home: false,

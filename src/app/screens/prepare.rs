@@ -238,7 +238,9 @@ impl Viewer<'_> {
             shelf(
                 "Foes whose figures stay hidden",
                 "Players can read a foe's whole sheet once its night is over, unless you keep it hidden for its return.",
-                vec![Offer::form("Keep a foe's figures hidden", "foe hide")],
+                vec![Offer::form("Keep a foe's figures hidden", "foe hide").explained(
+                    "They stay off the players' screens and the pages. A player who downloads the record of an ended night can still dig them out, since checking the dice needs them",
+                )],
                 list(&foes, "kept_hidden").iter().map(foe_kept_hidden),
             ),
         ];

@@ -253,6 +253,7 @@ impl<'a> Viewer<'a> {
         let foes: Vec<_> = self.state().foes().map(|foe| foe.id).collect();
         let clear = Offer::form("Clear the foes", "foe remove").with("names", &foes);
         tools.extend((self.state().fight.is_none() && !foes.is_empty()).then_some(clear));
+        tools.extend(self.offer("rest").filter(|_| self.state().fight.is_none()));
         let always = ["foe add", "give", "scene", "note", "picture add", "roll", "undo"];
         tools.extend(always.into_iter().filter_map(|name| self.offer(name)));
         tools

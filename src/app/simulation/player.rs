@@ -98,7 +98,7 @@ const DRAGONQUEST: &[&str] = &[
     "initiative ~|~|$any",
     "ready $me dagger",
     "rest",
-    "effect add $any Ward ag=+$n|-$n en=+$n magic-defence=+20 regain:ft=2|-2 ~|regain:en=-d4 ~|--lasts~$n|--lasts~rest",
+    "effect add $any Ward ag=+$n|-$n en=+$n magic-defence=+20 regain:ft=2|-2 ~|lose:en=d4|d2+1 ~|--lasts~$n|--lasts~rest",
     "intend $any spell~ember|other|weapon",
     "cast $me ember $foe --chance 70 --ft 1 --resist 20 --damage D+2",
     "spell define Ward base=70 ft=1 pulses=d4 magic-defence=2*rank ps/en=rank ~|actions=2|regain:en=1~condition=undying",

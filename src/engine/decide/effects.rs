@@ -26,7 +26,7 @@ pub fn add(draft: &mut Draft<'_>, id: FigureId, new: &NewEffect) -> Result<()> {
     turns::require_not(draft, &figure, &["dead"])?;
     for (key, change) in &new.changes {
         let is_a_total = ["actions", "condition"].iter().any(|word| names::same(word, key))
-            || names::fold(key).starts_with("regain:");
+            || ["regain:", "lose:"].iter().any(|start| names::fold(key).starts_with(start));
         if !is_a_total && change.bytes().all(|b| b.is_ascii_digit()) && !change.is_empty() {
             refuse!("{key}={change} could be a change or a new total"; "an effect is a change: put + or - before the number, as in +{change}");
         }

@@ -237,10 +237,6 @@ impl Described {
         Self { family, ..self }
     }
 
-    pub fn reads_a_file(&self) -> bool {
-        self.arguments.iter().any(|own| own.required && matches!(own.takes, Takes::File))
-    }
-
     pub fn keeping_secrets(self) -> Self {
         Self { keeps_secrets: true, ..self }
     }
@@ -251,7 +247,7 @@ impl Described {
 
     /// It takes real dice, though it seldom rolls and has no odds.
     pub fn taking_dice(self) -> Self {
-        let help = "Faces from real dice, as 4,6,2; _ leaves a die to the seed";
+        let help = "Faces from real dice, as 4,6,2; Rollbook rolls any that is given as _";
         self.taking([flag("dice", "-d --dice FACES", Takes::Faces, help).label("Real dice")])
     }
 

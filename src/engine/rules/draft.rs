@@ -145,7 +145,7 @@ impl<'a> Draft<'a> {
                     refuse!(NotEnough, "{name} has no {label} to spend"; "leave that spend out"; concerning(id))
                 }
                 (_, 0) => {
-                    refuse!(NotEnough, "{name} has no {label} left to spend"; "leave that spend out"; concerning(id))
+                    refuse!(NotEnough, "{name} has no {label} left to spend"; "do without it, or choose something else"; concerning(id))
                 }
                 _ => refuse!(
                     NotEnough, "{name} has only {left} {label} left, and cannot spend {points}";

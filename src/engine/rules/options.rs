@@ -27,6 +27,8 @@ pub struct Topic {
     pub rules: Vec<(usize, String)>,
     /// The options that shape it, so that their changes can be listed beside it.
     pub options: &'static [&'static str],
+    /// It spells out a game file's formulas, which a page folds away.
+    pub is_formulas: bool,
 }
 
 impl Topic {
@@ -49,7 +51,7 @@ impl Topic {
             None => (1, line.to_owned()),
         };
         let rules = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(rule).collect();
-        Self { heading, rules, options }
+        Self { heading, rules, options, is_formulas: false }
     }
 }
 

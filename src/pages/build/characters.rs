@@ -66,7 +66,8 @@ impl Careers {
         let cast = Cast::new([state, state, &step.before]);
         match entry.as_logged.as_ref().filter(|_| entry.overruled.is_some()) {
             Some(logged) => {
-                self.add_wounds(entry, &logged.action.events, &cast, false);
+                let as_logged = site.rulings.counted_of(entry.first, &logged.action.events);
+                self.add_wounds(entry, as_logged, &cast, false);
                 self.add_wounds(entry, site.rulings.counted(entry), &cast, true);
             }
             None => self.add_wounds(entry, site.rulings.counted(entry), &cast, false),

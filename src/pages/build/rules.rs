@@ -3,7 +3,7 @@
 use super::Site;
 use super::talk::{DEEPEST, signature};
 use crate::engine::event::{Event, RuleChanged, RuleCommented};
-use crate::engine::rules;
+use crate::engine::rules::{self, options::Topic};
 use crate::error::Result;
 use crate::history::disputes::day_of;
 use crate::history::story::Cast;
@@ -77,7 +77,7 @@ pub fn in_force(site: &Site<'_>) -> Result<Vec<Block>> {
         }
         _ => None,
     })));
-    for topic in topics {
+    let topic = |topic: Topic, left: &mut Vec<(Row, Event)>| {
         let rules = topic.rules.into_iter().map(|(depth, text)| Item::new(depth, text));
         let changed = changes.iter().flat_map(|(row, event)| match event {
             Event::RuleChanged(e) if topic.options.contains(&e.option.as_str()) => {
@@ -85,13 +85,15 @@ pub fn in_force(site: &Site<'_>) -> Result<Vec<Block>> {
             }
             _ => Vec::new(),
         });
-        blocks.extend([
-            Block::Heading(topic.heading.into()),
-            Block::List(rules.chain(changed).collect()),
-        ]);
         let is_about = |name: &str| name == topic.heading || topic.options.contains(&name);
-        blocks.extend(comments(site, left, |e| !e.house && is_about(&e.rule)));
-    }
+        [Block::Heading(topic.heading.into()), Block::List(rules.chain(changed).collect())]
+            .into_iter()
+            .chain(comments(site, left, |e| !e.house && is_about(&e.rule)))
+    };
+    let (formulas, in_words): (Vec<_>, Vec<_>) =
+        topics.into_iter().partition(|own| own.is_formulas);
+    blocks.extend(in_words.into_iter().flat_map(|own| topic(own, left)));
+    let formulas: Vec<Block> = formulas.into_iter().flat_map(|own| topic(own, left)).collect();
     blocks.extend((!house_rules.is_empty()).then(|| Block::Heading("House rules".into())));
     for rule in &house_rules {
         let line = Line::labelled(&rule.title, &rule.text);
@@ -105,5 +107,9 @@ pub fn in_force(site: &Site<'_>) -> Result<Vec<Block>> {
         blocks.push(Block::Heading(format!("{} (no longer in force)", first.rule).into()));
         blocks.extend(comments(site, left, |e| e.rule == first.rule));
     }
+    blocks.extend(
+        (!formulas.is_empty()).then(|| Block::Fold("The formulas that Rollbook follows".into())),
+    );
+    blocks.extend(formulas);
     Ok(blocks)
 }

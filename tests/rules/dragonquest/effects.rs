@@ -80,7 +80,7 @@ fn a_shield_takes_its_md_only_while_it_is_in_use() {
 
 #[test]
 fn lasting_harm_takes_ft_and_then_en_past_armour_and_never_stuns() {
-    let table = table("effect add Troll Acid regain:ft=-40\nfight start Ford");
+    let table = table("effect add Troll Acid lose:ft=39+1\nfight start Ford");
     for expected in [(20, 60), (0, 60), (0, 20)] {
         table.ok("pulse");
         assert_eq!(ft_en(&table, "Troll"), expected);

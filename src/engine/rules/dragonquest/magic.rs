@@ -10,7 +10,7 @@ use crate::engine::dice::{DiceNeeded, notation, roller};
 use crate::engine::event::{FigureId, Resolved, Sum, Value};
 use crate::engine::rules::{Draft, turns};
 use crate::engine::state::{Figure, State};
-use crate::error::{Error, ErrorKind, Fix, Result, refuse};
+use crate::error::{Error, ErrorKind, Fix, Notice, Result, refuse};
 use crate::text::{self, Word, names};
 
 /// A spell's figures, as `cast` has flags for them and a sheet has `chance:SPELL`.
@@ -294,6 +294,12 @@ fn roll(draft: &mut Draft<'_>, caster: &Figure, casting: &Casting<'_>) -> Result
         }
     }));
     draft.emit(outcome.giving(&result, vec![working.rolled(face)]));
+    if power(face) > 1 && cast.effect.is_empty() {
+        let unused = format!(
+            "The {result} has changed nothing, as the cast did not say what it goes to. The GM can amend that, and the dice stay."
+        );
+        draft.notices.push(Notice::from(unused).concerning(caster.id));
+    }
     if power(face) < 0 && super::by_the_book(&draft.state) {
         let roll = draft.graded(caster, DiceNeeded::new(1, 100, "backfire"), &|_| Some(0))?;
         let result = format!("{roll} on the backfire table");

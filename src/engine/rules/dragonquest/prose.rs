@@ -47,7 +47,7 @@ pub const OPTIONS: &[RuleOption] = &[
     RuleOption {
         name: "evade-bonus",
         values: &[
-            ("none", "Evading and withdrawing add nothing to defence."),
+            ("none", "With opposed rolls, evading and withdrawing add nothing to defence."),
             (
                 "standard",
                 "Evading adds 10 + 4 x weapon rank in melee or 20 against missiles, and withdrawing adds 20.",
@@ -203,6 +203,11 @@ pub fn topics(state: &State) -> Vec<Topic> {
         ("Our skills", skills::defined(state).map(in_words).collect()),
     ];
     let own = own.into_iter().filter(|(_, rules)| !rules.is_empty());
-    topics.extend(own.map(|(heading, rules)| Topic { heading, rules, options: &[] }));
+    topics.extend(own.map(|(heading, rules)| Topic {
+        heading,
+        rules,
+        options: &[],
+        is_formulas: false,
+    }));
     topics
 }

@@ -87,7 +87,7 @@ pub fn moves() -> Vec<Described> {
             flag("damage", "-x --damage EXPR", Text, "The damage to FT, such as D+4"),
             flag("lasts", "--lasts PULSES", lasts, "How long it lasts: pulses, or a time such as 10m"),
             flag("long", "--long", Nothing, "After a longer preparation: it backfires only on failing by more than 40"),
-            flag("effect", "--effect EFFECT", OneOf(&magic::EFFECTS), "What a double or triple goes to; give two for a triple to double both").many(),
+            flag("effect", "--effect EFFECT", OneOf(&magic::EFFECTS), "What a double or triple goes to; give two for a triple to double both").many().label("On a double or triple").first(),
             flag("modifier", "-m --mod N", Number, "A change to the cast chance, from the GM").label("Bonus or penalty").or("0"),
             flag("rank", "--rank N", Amount, "A lower rank than the caster's own, or that of a stored spell"),
             flag("stored", "--stored", Nothing, "From a potion or an invested item: no preparing, no FT, and no roll unless a chance is given"),

@@ -22,6 +22,8 @@ use crate::text::names;
 
 /// `regain:POOL` gives back that much at the end of each round, or with a minus takes it.
 pub const REGAIN: &str = "regain:";
+/// `lose:POOL=2` is another way to write `regain:POOL=-2`.
+pub const LOSE: &str = "lose";
 /// The deed of a figure who loses something to such an effect.
 pub const SUFFER: &str = "suffer";
 /// `actions=+1` is stored under this key, as `actions=2` is a whole number of them.
@@ -164,7 +166,7 @@ pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
                         draft,
                         id,
                         pool,
-                        Sum::of("damage", "damage", -amount.value),
+                        Sum::of("damage", &effect.name, -amount.value),
                     )?;
                 } else {
                     draft.rules.regain(draft, id, pool, amount.value, &effect.name)?;

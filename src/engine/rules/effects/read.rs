@@ -1,6 +1,6 @@
 //! Reading an effect from KEY=CHANGE pairs, and how long it lasts.
 
-use super::{MORE_ACTIONS, REGAIN};
+use super::{LOSE, MORE_ACTIONS, REGAIN};
 use crate::engine::dice::key::Key;
 use crate::engine::dice::seeded::{Numbering, Seeded};
 use crate::engine::dice::{Dice, DiceNeeded, notation, roller};
@@ -63,6 +63,13 @@ pub fn read_effect(state: &State, figure: &Figure, name: &str, pairs: &[Pair]) -
 
 /// One change to one line. A number with no sign is added, except that `actions=2` means two in all.
 pub fn read_change(state: &State, figure: &Figure, key: &str, typed: &str) -> Result<Entry> {
+    if let Some((_, pool)) = key.split_once(':').filter(|(word, _)| names::same(word, LOSE)) {
+        let amount = typed.trim().trim_start_matches(['+', '-', '−', '–']);
+        // In brackets, the minus covers all of "d4+1".
+        let loss =
+            if amount.contains(['+', '-']) { format!("-({amount})") } else { format!("-{amount}") };
+        return read_change(state, figure, &format!("{REGAIN}{pool}"), &loss);
+    }
     let (key, changeable) = line(state, figure, key)?;
     let label = rules::of(state).label(&key);
     let value = read_amount(typed).map_err(|error| error.within(&key))?;

@@ -46,16 +46,32 @@ pub fn topics(
         &game.each_round,
     ));
     turns.extend(under(game, "As a figure's turn begins:".into(), &game.each_turn));
-    let all = [
+    let in_words = [
         ("Options", options.0.iter().map(in_force).collect(), options.1),
-        ("Moves", game.moves.iter().flat_map(|own| rule(game, own)).collect(), &[][..]),
-        ("Parts of moves", game.steps.iter().flat_map(|own| rule(game, own)).collect(), &[]),
-        ("Sheets", sheets, &[]),
+        ("Moves", game.moves.iter().map(|own| (1, summary(own))).collect(), &[][..]),
         ("Conditions", game.conditions.iter().map(condition).collect(), &[]),
-        ("Turns", turns, &[]),
     ];
-    let all = all.into_iter().filter(|(_, rules, _)| !rules.is_empty());
-    all.map(|(heading, rules, options)| Topic { heading, rules, options }).collect()
+    let formulas = [
+        ("Moves in full", game.moves.iter().flat_map(|own| rule(game, own)).collect()),
+        ("Parts of moves", game.steps.iter().flat_map(|own| rule(game, own)).collect()),
+        ("Sheets", sheets),
+        ("Turns", turns),
+    ];
+    let in_words = in_words.map(|(heading, rules, options)| Topic {
+        heading,
+        rules,
+        options,
+        is_formulas: false,
+    });
+    let formulas =
+        formulas.map(|(heading, rules)| Topic { heading, rules, options: &[], is_formulas: true });
+    in_words.into_iter().chain(formulas).filter(|topic| !topic.rules.is_empty()).collect()
+}
+
+/// "Dodge: Until your next turn…", with all of its help.
+fn summary(rule: &Rule) -> String {
+    let paragraphs = rule.help.split("\n\n").map(|words| sentence(words.replace('\n', " ")));
+    format!("{}: {}", capitalised(&spaced(&rule.name)), paragraphs.collect::<Vec<_>>().join(" "))
 }
 
 fn under(game: &Game, heading: String, effects: &[Effect]) -> Lines {

@@ -23,11 +23,11 @@ pub const OPTIONS: &[RuleOption] = &[
         values: &[
             (
                 "off",
-                "House rules, unless one is changed: a tie fails, a spend adds to the damage, and a token refills an ability.",
+                "Common house rules hold for tied tests, spends, tokens, criticals and least damage, unless one is changed.",
             ),
             (
                 "on",
-                "The book as players report it, unless a rule is changed: a tie succeeds, a spend is the least damage, and a token gives a point.",
+                "The book, as players report it, holds for tied tests, spends, tokens, criticals and least damage, unless one is changed.",
             ),
         ],
     },
