@@ -1,7 +1,7 @@
 //! Stat blocks for a game with no shape of its own: a name, then figures such as `PS: 25 MD 12, Dagger 3`.
 
 use crate::engine::rules::sheet::{self, Pair, Read, Sheet};
-use crate::engine::rules::{self, layout::Input};
+use crate::engine::rules::{self, layout::Input, layout::Row};
 use crate::engine::state::State;
 use crate::limits;
 use crate::text::{excerpt, names};
@@ -22,7 +22,13 @@ pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
             continue;
         }
         let named = line.split_once(':').filter(|(label, _)| names::same(label, "name"));
-        let (pairs, mut unused) = figures(line, state, foe);
+        let (pairs, mut unused, definitions) = match rules::of(state).read_attacks(line, state) {
+            Some(Sheet { pairs, luggage, .. }) => (pairs, Vec::new(), luggage.definitions),
+            None => {
+                let (pairs, unused) = figures(line, state, foe);
+                (pairs, unused, Vec::new())
+            }
+        };
         if named.is_some() || is_first && pairs.is_empty() && !line.contains(':') {
             let name = named.map_or(line, |(_, name)| name.trim());
             read.unused.extend(title.replace((number, name.into())));
@@ -30,6 +36,9 @@ pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
         }
         let new = title.take_if(|_| !pairs.is_empty());
         read.sheets.extend(new.map(|(_, name)| Sheet { name, ..Sheet::default() }));
+        if let Some(sheet) = read.sheets.last_mut() {
+            sheet.luggage.definitions.extend(definitions);
+        }
         for (key, value) in pairs {
             match read.sheets.last_mut() {
                 Some(sheet) if sheet.pairs.iter().all(|earlier| earlier.0 != key) => {
@@ -70,9 +79,16 @@ fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
             |word: &&str| [":", "rank", "natural"].iter().any(|own| own.eq_ignore_ascii_case(word));
         for typed in words.filter(|word| !is_padding(word)) {
             let word = typed.trim_end_matches(['.', ',', ':']);
+            // A figure that cannot be read must not take the next one with it.
+            if label.len() > 1 && row(label[0], state).is_some() && row(word, state).is_some() {
+                unused.push(std::mem::take(&mut label).join(" "));
+            }
+            let read = || {
+                let read = |value| pair(&label.join(" "), value, state, foe);
+                read(word).or_else(|| read(Some("0").filter(|_| names::same(word, "none"))?))
+            };
             let is_short = (1..=LONGEST_LABEL).contains(&label.len());
-            if let Some(pair) = is_short.then(|| pair(&label.join(" "), word, state, foe)).flatten()
-            {
+            if let Some(pair) = is_short.then(read).flatten() {
                 pairs.push(pair);
             } else if word.ends_with(|c: char| c.is_ascii_digit() || ")%".contains(c)) {
                 unused.push([&label[..], &[word]].concat().join(" "));
@@ -92,14 +108,17 @@ fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
     (pairs, unused)
 }
 
+fn row(label: &str, state: &State) -> Option<&'static Row> {
+    let mut rows = rules::of(state).layout().rows();
+    rows.find(|row| names::same(&row.label, label) || names::same(&row.key, label))
+}
+
 /// If the label names a line of the sheet or a thing in one of its lists, and the value will do for that.
 fn pair(label: &str, value: &str, state: &State, foe: bool) -> Option<Pair> {
     let layout = rules::of(state).layout();
     let is_a_number =
         value.trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit());
-    let row =
-        layout.rows().find(|row| names::same(&row.label, label) || names::same(&row.key, label));
-    let key = match row {
+    let key = match row(label, state) {
         Some(row) if row.input.is_typed() && (is_a_number || row.input != Input::Text) => {
             row.key.clone()
         }

@@ -49,9 +49,9 @@ fn sources(visit: &Visit, query: &Query, upload: PathBuf) -> Result<(Vec<PathBuf
         kept().find(|backup| file_name(&backup.path) == name).ok_or_else(Refusal::not_found)
     };
     let (log, backup) = if let Some(name) = query.text("backup") {
-        return Ok((vec![named(&name)?.path], false));
+        return Ok((vec![named(name)?.path], false));
     } else if let Some(name) = query.text("missing") {
-        let backup = named(&name)?;
+        let backup = named(name)?;
         (visit.home()?.folder.join(format!("{}.{EXTENSION}", backup.stem)), Some(backup.path))
     } else if let Some(name) = query.text("damaged") {
         let damaged = visit.home()?.campaigns().into_iter().find(|own| own.name == name);

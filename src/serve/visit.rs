@@ -59,17 +59,20 @@ impl Visit {
         frame
     }
 
-    /// What the GM can do about a damaged log.
-    pub fn damage(&self) -> Option<Advice> {
-        let hint = match self.table.site.home {
+    /// What the GM can do about a log that is damaged or has gone.
+    fn way_back(&self) -> &'static str {
+        match self.table.site.home {
             Some(_) if self.is_owner => {
                 "Go to your campaigns, by the house at the top, and choose “See what can be saved”."
             }
             Some(_) => "Whoever keeps the campaigns can mend it, from their list of them.",
-            None => "Keep the file. The manual's page on copies says how to mend it.",
-        };
+            None => "Keep any file that you have. The manual's page on copies says how to mend it.",
+        }
+    }
+
+    pub fn damage(&self) -> Option<Advice> {
         let text = "The campaign's file is damaged. Most of it can usually be saved.".into();
-        self.is_gm().then(|| Advice { text, hint: hint.into(), ..Advice::default() })
+        self.is_gm().then(|| Advice { text, hint: self.way_back().into(), ..Advice::default() })
     }
 
     pub fn viewer(&self) -> Viewer<'_> {
@@ -87,7 +90,7 @@ impl Visit {
             // The file may be another than the one that let this person in.
             if let Some(path) = &app.path {
                 if !path.exists() {
-                    refuse!(Storage, "the campaign's file has been moved or removed"; "put it back, or restore the campaign");
+                    refuse!(Storage, "the campaign's file has been moved or removed"; "{}", visit.way_back());
                 }
                 app.require_link(visit.role, &visit.key)?;
             }

@@ -296,3 +296,26 @@ fn a_secret_page_starts_with_no_title_and_the_audits_terms_are_folded_away() {
     lacks(shown, "chain");
     has(folded, "chain");
 }
+
+#[test]
+fn a_poison_spares_those_outside_the_fight_and_the_gm_is_told_what_it_had_left() {
+    let table = Table::new(
+        "dragonquest",
+        "character add Kel\ncharacter add Orso\nfight start Reeds Kel
+effect add Kel Venom lose:en=2 --lasts 10\neffect add Orso Bleeding lose:en=3\npulse\npulse",
+    );
+    assert_eq!([table.pool("Kel", "en"), table.pool("Orso", "en")], [11, 15]);
+    let said = table.run("fight end").err;
+    has(&said, "Kel was under Venom (EN -2 each pulse; for 8 pulses)");
+    lacks(&said, "Orso");
+}
+
+#[test]
+fn a_struck_blow_leaves_its_round_in_the_count() {
+    let table = Table::new(
+        "dragonquest",
+        "character add Kel\nfoe add Imp\nnight start\nfight start Reeds\npass Kel\npulse
+attack Kel Imp --dice 80,50\npulse\npass Kel\nfight end\nruling 8 overturned reach --strike",
+    );
+    has(&table.ok("wiki --page today"), "for 3 pulses");
+}

@@ -224,3 +224,24 @@ fn a_stat_block_of_plain_figures_is_read_in_a_game_with_no_shape_of_its_own() {
     table.write("prose.txt", "Ogre\nHe is very large.");
     table.refused("foe import prose.txt", "figures such as FT 10");
 }
+
+#[test]
+fn a_dragonquest_monster_keeps_its_own_bite_and_the_figures_after_one_that_it_lacks() {
+    let table = Table::new("dragonquest", "character add Kel");
+    let blocks = "Adder\nPS: 3 MD: None AG: 16 MA: varies EN: 5
+Weapons: Bite: Base Chance of 65%, -2 damage. Poison does 2 DP per Pulse.\n
+Bear\nMD: 10\nWeapons: Bite (Base Chance 30%, Damage +4), Claw (Base Chance 20%, +1 damage)";
+    table.write("foes.txt", blocks);
+    has(&table.run("bestiary import foes.txt").err, "Line 2 not used: MA varies");
+    table.script("foe add Adder\nfoe add Bear");
+    assert_eq!(table.pool("Adder", "en"), 5);
+    has(&table.ok("character show Adder"), "Poison does 2 DP");
+    // The base chance and MD, at rank 0. Each roll is an FT hit, with a 6 for damage.
+    for (blow, chance, damage) in
+        [("Adder Kel", 65, 4), ("Bear Kel --with bite", 40, 10), ("Bear Kel --with claw", 30, 7)]
+    {
+        let told = table.copy().ok(&format!("attack {blow} --dice {chance},100,6"));
+        has(&told, &format!("= {chance}; rolled {chance}"));
+        has(&told, &format!("Kel loses {damage} FT"));
+    }
+}

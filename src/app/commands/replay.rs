@@ -113,7 +113,8 @@ fn ruling(entry: &Entry, today: &State) -> Option<String> {
 /// An action as it stands, with any ruling and its earlier versions beneath.
 fn show_entry(out: &mut Words, entry: &Entry, today: &State) {
     let label = format!("#{}", entry.step.action.number);
-    action::told(out, &label, &entry.tell(today), entry.step.void.is_some());
+    let is_replaced = entry.overruled.as_ref().is_some_and(|by| by.instead.is_some());
+    action::told(out, &label, &entry.tell(today), entry.step.void.is_some() || is_replaced);
     ruling(entry, today).iter().for_each(|ruling| out.indented(label.len() + 1, ruling));
     let mut later = entry.step.tell(today).headline();
     for earlier in entry.earlier.iter().rev() {

@@ -151,7 +151,10 @@ impl<'a> Viewer<'a> {
         let at_a_glance = sheet
             .iter()
             .flat_map(|group| &group.lines)
-            .filter(|line| line.row.glance && line.pool.is_none() && !figure.is("dead"));
+            .filter(|line| line.row.glance && line.pool.is_none());
+        // The dead keep a dash, so that their row lines up with the rest.
+        let shown =
+            |line: &Filled| if figure.is("dead") { "–".into() } else { line.today.clone() };
         let taken =
             self.snapshot.shared.damage_taken.iter().filter(|((id, _), _)| *id == figure.id);
         let taken =
@@ -172,9 +175,7 @@ impl<'a> Viewer<'a> {
                 .map(ToString::to_string),
             portrait: portrait.map(|picture| picture.files()).map(|[_, small]| small),
             gauges: cast.tracks(figure).into_iter().take(3).map(gauge).collect(),
-            numbers: at_a_glance
-                .map(|line| (line.row.label.to_string(), line.today.clone()))
-                .collect(),
+            numbers: at_a_glance.map(|line| (line.row.label.to_string(), shown(line))).collect(),
             conditions: figure.conditions.iter().map(|name| condition_words(name)).collect(),
             effects: figure.effects.iter().map(|effect| effect.name.to_string()).collect(),
             damage_taken: Some(taken).filter(|taken| !taken.is_empty() && self.is_hidden(figure)),

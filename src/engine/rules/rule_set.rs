@@ -171,6 +171,11 @@ pub trait RuleSet: Sync {
         None
     }
 
+    /// For a game whose stat blocks are otherwise plain figures: what a line of attacks adds to a sheet.
+    fn read_attacks(&self, _line: &str, _state: &State) -> Option<sheet::Sheet> {
+        None
+    }
+
     // Pools and conditions.
 
     /// Whether the rules give tokens out. In any game the GM may.

@@ -70,7 +70,9 @@ impl Summary {
                     .or_insert_with(|| cast.figure(id).into());
             }
         }
-        self.rounds.extend(step.action.has("turn_taken").then_some(fight.round));
+        // A round went by, even if a ruling has struck out all that was done in it.
+        let logged = entry.as_logged.as_ref().unwrap_or(step);
+        self.rounds.extend(logged.action.has("turn_taken").then_some(fight.round));
         let cited = |text: String| {
             let line = Line::from(text + " (").then(site.cite(entry.first)).text(")");
             match entry.doubt() {

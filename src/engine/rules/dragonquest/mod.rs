@@ -15,6 +15,7 @@ mod lasting;
 mod layout;
 mod magic;
 mod moves;
+mod natural_weapons;
 mod prose;
 mod pulse;
 mod quality;
@@ -221,6 +222,10 @@ impl RuleSet for DragonQuest {
             ..wounds::Hit::new(harm)
         };
         wounds::strike(draft, figure, hit).map(drop)
+    }
+
+    fn read_attacks(&self, line: &str, state: &State) -> Option<super::sheet::Sheet> {
+        natural_weapons::read(line, state)
     }
 
     fn may_go_negative(&self, pool: &str) -> bool {

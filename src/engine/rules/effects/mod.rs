@@ -12,11 +12,11 @@ pub use words::{as_pairs, as_typed, describe, remarks};
 
 use super::{Draft, sheet};
 use crate::engine::event::{
-    Effect, EffectEnded, EffectGained, FigureId, Lasts, PoolRated, PoolRemoved, Resolved, Sum,
-    TimePassed,
+    Effect, EffectEnded, EffectGained, Entry, FigureId, Lasts, PoolRated, PoolRemoved, Resolved,
+    Sum, TimePassed,
 };
 use crate::engine::state::Figure;
-use crate::error::{Fix, Result, refuse};
+use crate::error::{Fix, Notice, Result, refuse};
 use crate::limits;
 use crate::text::names;
 
@@ -142,7 +142,11 @@ fn has_at_most(draft: &Draft<'_>, rounds: i64) -> impl Fn(&Effect) -> bool + use
     }
 }
 
-/// Regeneration and lasting harm, and then the end of whatever is in its last round.
+fn is_harm(change: &Entry) -> bool {
+    change.key.starts_with(REGAIN) && change.value.to_string().starts_with('-')
+}
+
+/// Regeneration, harm to those in the fight, and then the end of whatever is in its last round.
 pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
     let regenerates = |figure: &&Figure| {
         let mut changes = figure.effects.iter().flat_map(|effect| &effect.changes);
@@ -154,8 +158,11 @@ pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
         for effect in figure.effects.iter() {
             for change in &effect.changes {
                 let Some(pool) = change.key.strip_prefix(REGAIN) else { continue };
-                let (now, harms) = (draft.figure(id)?, change.value.to_string().starts_with('-'));
-                let is_wanted = harms || now.now(pool) < figure.full(pool);
+                let (now, harms) = (draft.figure(id)?, is_harm(change));
+                let is_wanted = match harms {
+                    true => draft.state.is_fighting(id),
+                    false => now.now(pool) < figure.full(pool),
+                };
                 if !is_wanted || now.is("dead") || !figure.feels(effect, &change.key) {
                     continue;
                 }
@@ -186,6 +193,19 @@ pub fn pass_time(draft: &mut Draft<'_>, minutes: i32) -> Result<()> {
 /// Rounds are counted only in a fight, so whatever has a minute or less to run ends with it.
 pub fn leave_fight(draft: &mut Draft<'_>, id: FigureId) -> Result<()> {
     let is_brief = has_at_most(draft, draft.rules.rounds_a_minute());
+    let figure = draft.figure(id)?;
+    let is_cut_short = |effect: &&Effect| {
+        let is_due = matches!(effect.lasts, Some(Lasts::Turn | Lasts::Fight));
+        !is_due && !figure.is("dead") && effect.changes.iter().any(is_harm)
+    };
+    for effect in figure.effects.iter().filter(is_cut_short) {
+        let left = format!(
+            "{} was under {}. It harms only in a fight, so deal by hand any more that it should do.",
+            figure.name,
+            describe(draft.rules, effect)
+        );
+        draft.notices.push(Notice::from(left).concerning(id));
+    }
     end(draft, id, |effect| {
         is_brief(effect) || matches!(effect.lasts, Some(Lasts::Turn | Lasts::Fight))
     })
