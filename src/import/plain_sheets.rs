@@ -5,6 +5,7 @@ use crate::engine::rules::{self, layout::Input, layout::Row};
 use crate::engine::state::State;
 use crate::limits;
 use crate::text::{excerpt, names};
+use std::collections::HashSet;
 
 /// The most words in the label of a line or a thing.
 const LONGEST_LABEL: usize = 4;
@@ -12,6 +13,7 @@ const LONGEST_LABEL: usize = 4;
 /// None for a text with `=` in it, which was meant as TOML.
 pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
     let (mut read, mut starts_a_block) = (Read::default(), true);
+    let mut keys = HashSet::new();
     // A title is a name only once a figure follows it.
     let mut title: Option<(usize, String)> = None;
     for (number, line) in (1..).zip(Some(text).filter(|text| !text.contains('='))?.lines()) {
@@ -35,15 +37,16 @@ pub fn read(text: &str, state: &State, foe: bool) -> Option<Read> {
             continue;
         }
         let new = title.take_if(|_| !pairs.is_empty());
-        read.sheets.extend(new.map(|(_, name)| Sheet { name, ..Sheet::default() }));
+        if let Some((_, name)) = new {
+            read.sheets.push(Sheet { name, ..Sheet::default() });
+            keys = HashSet::new();
+        }
         if let Some(sheet) = read.sheets.last_mut() {
             sheet.luggage.definitions.extend(definitions);
         }
         for (key, value) in pairs {
             match read.sheets.last_mut() {
-                Some(sheet) if sheet.pairs.iter().all(|earlier| earlier.0 != key) => {
-                    sheet.pairs.push((key, value));
-                }
+                Some(sheet) if keys.insert(key.clone()) => sheet.pairs.push((key, value)),
                 Some(_) => unused.push(format!("a second {key} {value}")),
                 None => unused = vec![line.into()],
             }
@@ -80,7 +83,8 @@ fn figures(line: &str, state: &State, foe: bool) -> (Vec<Pair>, Vec<String>) {
         for typed in words.filter(|word| !is_padding(word)) {
             let word = typed.trim_end_matches(['.', ',', ':']);
             // A figure that cannot be read must not take the next one with it.
-            if label.len() > 1 && row(label[0], state).is_some() && row(word, state).is_some() {
+            let is_a_row = |word| row(word, state).is_some();
+            if (2..=LONGEST_LABEL).contains(&label.len()) && is_a_row(label[0]) && is_a_row(word) {
                 unused.push(std::mem::take(&mut label).join(" "));
             }
             let read = || {

@@ -36,34 +36,37 @@ pub fn read(file: &str, text: &str, state: &State, foe: bool) -> Result<Read> {
         Err(_) if text.len() > limits::STAT_BLOCK_BYTES && !file.ends_with(".toml") => {
             refuse!("{file} is over the limit of 256 KiB for stat blocks"; "paste the ones that you need into a file of their own")
         }
-        Err(fault) => match rules
-            .read_stat_blocks(text)
-            .or_else(|| plain_sheets::read(text, state, foe))
-            .filter(|read| !read.sheets.is_empty() && !file.ends_with(".toml"))
-        {
-            Some(read) => read,
-            None => {
-                let (number, line) = line_at(text, fault.span().map_or(0, |span| span.start));
-                let key = rules.layout().keys().next().unwrap_or("hp");
-                if !text.contains('=') && !file.ends_with(".toml") {
-                    refuse!("no sheet can be read from {file}"; "put the name on a line of its own, and under it figures such as {} 10", rules.label(key));
+        Err(fault) => {
+            match (!file.ends_with(".toml")).then(|| stat_blocks(text, state, foe)).flatten() {
+                Some(read) => read,
+                None => {
+                    let (number, line) = line_at(text, fault.span().map_or(0, |span| span.start));
+                    let key = rules.layout().keys().next().unwrap_or("hp");
+                    if !text.contains('=') && !file.ends_with(".toml") {
+                        refuse!("no sheet can be read from {file}"; "put the name on a line of its own, and under it figures such as {} 10", rules.label(key));
+                    }
+                    let hint = format!(
+                        "write lines such as name = \"Kel\" and {key} = 10, with words and 3/7 in double quotes"
+                    );
+                    return Err(Error::new(format!(
+                        "this is not a sheet in TOML: {}",
+                        fault.message()
+                    ))
+                    .hint(hint)
+                    .at_line(file, number, line));
                 }
-                let hint = format!(
-                    "write lines such as name = \"Kel\" and {key} = 10, with words and 3/7 in double quotes"
-                );
-                return Err(Error::new(format!(
-                    "this is not a sheet in TOML: {}",
-                    fault.message()
-                ))
-                .hint(hint)
-                .at_line(file, number, line));
             }
-        },
+        }
     };
     if read.sheets.is_empty() {
         refuse!("{file} names nobody"; "begin the sheet with a line such as name = \"Kel\"");
     }
     Ok(read)
+}
+
+fn stat_blocks(text: &str, state: &State, foe: bool) -> Option<Read> {
+    let read = rules::of(state).read_stat_blocks(text);
+    read.or_else(|| plain_sheets::read(text, state, foe)).filter(|read| !read.sheets.is_empty())
 }
 
 /// Tries every line, so that a fault names its monster before any is imported.

@@ -127,6 +127,8 @@ fn play_an_evening(start: fn() -> Browser, table: &Table, served: &Served) {
     ana.sees("#checked", "all is well");
     gm.tap_on("Plan it");
     gm.tap_on("Check every night");
+    gm.sees("dialog", "The audit found nothing wrong");
+    gm.tap("dialog .said summary");
     gm.sees("dialog", "the indexes and saved states agree");
     ana.tap("nav [href='nights']");
     ana.tap_on("I am coming");
@@ -164,7 +166,8 @@ fn in_every_game_an_attack_or_a_skill_roll_is_two_taps_and_twelve_figures_fit_a_
             let rolled = rows
                 .iter()
                 .filter(|row| row["kind"] == "resolved" && row["body"]["figure"] == figure);
-            rolled.count()
+            // A fumble, or a blow struck back, is a second roll in the same action.
+            rolled.map(|row| row["action"].as_u64()).collect::<std::collections::HashSet<_>>().len()
         };
         // The story names them before they act, so only the log shows that a tap has arrived.
         let comes_to = |figure: u32, rolls: usize| {

@@ -167,16 +167,12 @@ pub(super) fn end_round(draft: &mut Draft<'_>) -> Result<()> {
                     continue;
                 }
                 let amount = terms::amount(draft, &figure, &effect.name, &change.value, true)?;
-                if amount.value < 0 {
+                if !harms {
+                    draft.rules.regain(draft, id, pool, amount.value.max(0), &effect.name)?;
+                } else if amount.value < 0 {
+                    let harm = Sum::of("damage", &effect.name, -amount.value);
                     draft.emit(Resolved::new(id, SUFFER).because(Some(&effect.name.to_string())));
-                    draft.rules.suffer(
-                        draft,
-                        id,
-                        pool,
-                        Sum::of("damage", &effect.name, -amount.value),
-                    )?;
-                } else {
-                    draft.rules.regain(draft, id, pool, amount.value, &effect.name)?;
+                    draft.rules.suffer(draft, id, pool, harm)?;
                 }
             }
         }
