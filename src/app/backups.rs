@@ -43,10 +43,6 @@ impl Backup {
         Log::open(&self.path).and_then(|old| now.log.holds(&old.tip()?)).unwrap_or(false)
     }
 
-    pub fn written(&self) -> Option<std::time::SystemTime> {
-        self.path.metadata().and_then(|file| file.modified()).ok()
-    }
-
     pub fn title(&self) -> Option<String> {
         super::restore::title(&Past::latest(&Log::open(&self.path).ok()?).ok()?)
     }
@@ -55,7 +51,9 @@ impl Backup {
     pub fn all_in(folder: &Path) -> Vec<Self> {
         let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let mut all: Vec<_> = files.filter_map(|file| Self::at(file.path())).collect();
-        all.sort_by_cached_key(|own| std::cmp::Reverse((own.day, own.written())));
+        all.sort_by_cached_key(|own| {
+            std::cmp::Reverse((own.day, super::files::written(&own.path)))
+        });
         all
     }
 }

@@ -24,6 +24,11 @@ pub fn logs_here(folder: &Path) -> Vec<PathBuf> {
     logs
 }
 
+/// When a file was last written, if it is there.
+pub fn written(path: &Path) -> Option<std::time::SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
 /// A log's name, as it stands in an address and in the names of its backups.
 pub fn stem(log: &Path) -> String {
     names::file_stem(&log.file_stem().unwrap_or_default().to_string_lossy())

@@ -1,5 +1,6 @@
 //! Noticing that a log which is held open has been replaced, as a sync client may do at any time.
 
+use super::files::written;
 use super::links::{self, Links};
 use super::writer::Writer;
 use super::{App, Role};
@@ -35,8 +36,8 @@ fn rescued_names(log: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// The latest log that was saved beside this one, unless the backup is later still.
 pub fn rescued_since(log: &Path, backup: Option<&Path>) -> Option<PathBuf> {
-    let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    let all = rescued_names(log).take(100).filter(|path| written(path) > backup.and_then(written));
+    let since = backup.and_then(written);
+    let all = rescued_names(log).take(100).filter(|path| written(path) > since);
     all.max_by_key(|path| written(path))
 }
 

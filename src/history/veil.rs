@@ -93,9 +93,12 @@ pub fn action(whole: &Step, viewer: Option<PlayerId>) -> (ForPlayers<Step>, Vec<
     (ForPlayers(step), seqs)
 }
 
-/// For each foe and pool, the harm of the blows that players have seen it take, less any that is mended.
-pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<(FigureId, Word), i64>> {
-    let mut taken = BTreeMap::new();
+/// By foe, and then by pool.
+pub type DamageTaken = BTreeMap<FigureId, BTreeMap<Word, i64>>;
+
+/// For each foe, the harm of the blows that players have seen it take, less any that is mended.
+pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<DamageTaken> {
+    let mut taken = DamageTaken::new();
     if state.foes().next().is_none() {
         return Ok(taken);
     }
@@ -115,13 +118,16 @@ pub fn damage_taken(past: &Past<'_>, state: &State) -> Result<BTreeMap<(FigureId
         if let Event::Damaged(blow) = event
             && !answered.contains_key(&past.first_number(row.action)?)
         {
-            *taken.entry((blow.figure, blow.pool)).or_default() += blow.lost;
+            *taken.entry(blow.figure).or_default().entry(blow.pool).or_default() += blow.lost;
         }
     }
-    taken.retain(|(id, pool), harm| {
-        let foe = state.get(*id).filter(|figure| figure.foe);
-        *harm = foe.map_or(0, |foe| foe.full(pool) - foe.now(pool)).min(*harm);
-        *harm > 0
+    taken.retain(|id, pools| {
+        let Some(foe) = state.get(*id).filter(|figure| figure.foe) else { return false };
+        pools.retain(|pool, harm| {
+            *harm = (foe.full(pool) - foe.now(pool)).min(*harm);
+            *harm > 0
+        });
+        !pools.is_empty()
     });
     Ok(taken)
 }

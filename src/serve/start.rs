@@ -10,7 +10,7 @@ use super::visit::Visit;
 use crate::app::access::forbidden;
 use crate::app::backups::Backup;
 use crate::app::screens::offer::Advice;
-use crate::app::{App, own_sheets};
+use crate::app::{App, files, own_sheets};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::text::dates;
 use askama::Template;
@@ -99,17 +99,19 @@ fn home_view(visit: &Visit, home: &Home) -> HomeView {
     for own in all.chunk_by(|a, b| a.campaign == b.campaign) {
         let when = |backup: &Backup| {
             let shares_its_day = own.iter().filter(|other| other.day == backup.day).count() > 1;
-            let time = backup.written().filter(|_| shares_its_day).map(DateTime::<Local>::from);
+            let time = files::written(&backup.path)
+                .filter(|_| shares_its_day)
+                .map(DateTime::<Local>::from);
             let time = time.map(|time| time.format(" at %H:%M").to_string());
             dates::long(backup.day) + &time.unwrap_or_default()
         };
-        let files = own.iter().map(|backup| (file_name(&backup.path), when(backup)));
+        let listed = own.iter().map(|backup| (file_name(&backup.path), when(backup)));
         backups.push(Backups {
             title: own[0].title().unwrap_or(own[0].stem.clone()),
             is_missing: home
                 .original(&own[0].campaign, std::slice::from_ref(&own[0].stem))
                 .is_none(),
-            files: files.collect(),
+            files: listed.collect(),
         });
     }
     backups.sort_by(|a, b| a.title.cmp(&b.title));

@@ -10,8 +10,7 @@ use crate::engine::state::{Figure, Pool};
 use crate::error::Result;
 use crate::history::story::{Cast, condition_words};
 use crate::locks::locked;
-use crate::text::and_list;
-use crate::text::{capitalised, comma_list};
+use crate::text::{and_list, capitalised, comma_list};
 use std::sync::Arc;
 
 pub struct Gauge {
@@ -155,10 +154,10 @@ impl<'a> Viewer<'a> {
         // The dead keep a dash, so that their row lines up with the rest.
         let shown =
             |line: &Filled| if figure.is("dead") { "–".into() } else { line.today.clone() };
-        let taken =
-            self.snapshot.shared.damage_taken.iter().filter(|((id, _), _)| *id == figure.id);
-        let taken =
-            and_list(taken.map(|((_, pool), lost)| format!("{lost} {}", cast.rules.label(pool))));
+        let taken = self.snapshot.shared.damage_taken.get(&figure.id);
+        let taken = taken.filter(|_| self.is_hidden(figure)).map(|pools| {
+            and_list(pools.iter().map(|(pool, lost)| format!("{lost} {}", cast.rules.label(pool))))
+        });
         let portrait = self.snapshot.shared.pictures.portrait(figure);
         let lent = if figure.lent_to.is_some() { ", tonight" } else { "" };
         FigureCard {
@@ -178,7 +177,7 @@ impl<'a> Viewer<'a> {
             numbers: at_a_glance.map(|line| (line.row.label.to_string(), shown(line))).collect(),
             conditions: figure.conditions.iter().map(|name| condition_words(name)).collect(),
             effects: figure.effects.iter().map(|effect| effect.name.to_string()).collect(),
-            damage_taken: Some(taken).filter(|taken| !taken.is_empty() && self.is_hidden(figure)),
+            damage_taken: taken,
             is_away: self.is_away(figure),
             is_foe: figure.foe,
             is_next: false,

@@ -173,9 +173,9 @@ impl Viewer<'_> {
                 picture: None,
             }
         };
-        let is_found = |own: &&Defined| {
-            own.what == what && names::fold(&own.name).contains(&names::fold(search))
-        };
+        let search = names::fold(search);
+        let is_found =
+            |own: &&Defined| own.what == what && names::fold(&own.name).contains(&search);
         let found: Vec<_> = state.campaign.definitions.iter().filter(is_found).collect();
         let tools = [self.offer(define.name), self.offer(&format!("{what} import"))];
         let shelf = shelf(

@@ -69,7 +69,7 @@ pub(super) struct Shared {
     pub disputed: Vec<u64>,
     pub pictures: Arc<Pictures>,
 
-    pub damage_taken: BTreeMap<(FigureId, crate::text::Word), i64>,
+    pub damage_taken: veil::DamageTaken,
     /// The first foe to have come since the last night ended.
     pub first_new_foe: Option<FigureId>,
     pub players_own_sheets: bool,

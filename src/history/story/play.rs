@@ -4,8 +4,7 @@ use super::narrator::Narrator;
 use super::{condition_words, sum_in_words};
 use crate::engine::dice::THROWAWAY;
 use crate::engine::event::{Event, FigureId, Initiative, Lasts, Resolved};
-use crate::engine::rules::effects;
-use crate::engine::rules::effects::SUFFER;
+use crate::engine::rules::effects::{self, SUFFER};
 use crate::engine::rules::wording::thing_label;
 use crate::text::{and_list, capitalised, comma_list, count, dates, sentence};
 
